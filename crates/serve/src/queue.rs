@@ -14,8 +14,8 @@ use crate::engine::{Answer, Engine, Task};
 /// A batch takes no further request once it has this much text.
 const BATCH_BYTES: usize = 1 << 18;
 
-/// One batch keeps the cores busy while another is split or answered.
-const BATCHES_AT_ONCE: usize = 2;
+/// One runs while the next is ready, so that no thread waits for clients to send again.
+const BATCHES_A_THREAD: usize = 2;
 
 struct Job {
     task: Task,
@@ -31,13 +31,15 @@ impl Queue {
     pub fn start(engine: Arc<Engine>) -> Self {
         let (sender, jobs) = mpsc::unbounded_channel();
         let jobs = Arc::new(Mutex::new(jobs));
-        for _ in 0..BATCHES_AT_ONCE {
+        for _ in 0..BATCHES_A_THREAD * rayon::current_num_threads() {
             let (engine, jobs) = (engine.clone(), jobs.clone());
             std::thread::spawn(move || {
                 while let Some(mut batch) = next_batch(&jobs) {
                     batch.retain(|job| !job.reply.is_closed());
                     while let Some(kind) = batch.first().map(|job| discriminant(&job.task)) {
-                        run(&engine, batch.extract_if(.., |job| discriminant(&job.task) == kind));
+                        let jobs = batch.extract_if(.., |job| discriminant(&job.task) == kind);
+                        // From outside the pool, each parallel step would wait for a thread of it.
+                        rayon::scope(|_| run(&engine, jobs));
                     }
                 }
             });

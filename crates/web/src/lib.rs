@@ -16,6 +16,8 @@ pub use guard::only_local;
 
 /// How long open requests have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(60);
+/// HTTP is a twentieth of a request's work, and spare workers cost time by waking each other.
+const CORES_A_WORKER: usize = 8;
 
 /// A status and its reason, sent as `{"error": reason}`.
 #[derive(Debug)]
@@ -37,8 +39,9 @@ pub fn listen(address: SocketAddr) -> Result<TcpListener> {
 pub fn serve(listener: TcpListener, router: Router, ready: impl FnOnce(SocketAddr)) -> Result<()> {
     listener.set_nonblocking(true)?;
     let address = listener.local_addr()?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.worker_threads(cores.div_ceil(CORES_A_WORKER)).enable_all().build()?;
     runtime.block_on(async {
         let mut signals = Signals::watch()?;
         let listener = tokio::net::TcpListener::from_std(listener)?
