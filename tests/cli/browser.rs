@@ -64,6 +64,10 @@ impl Browser {
         self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
     }
 
+    pub fn resize(&self, width: u32) {
+        self.post("/window/rect", json!({ "width": width, "height": 900 }));
+    }
+
     /// Runs the body of a function in the page.
     pub fn run(&self, script: &str) -> Value {
         self.post("/execute/sync", json!({ "script": script, "args": [] }))

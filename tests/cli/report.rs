@@ -42,3 +42,24 @@ fn a_reader_clicks_from_ten_thousand_authors_down_to_a_quote_that_stays_text() {
     );
     browser.assert_no_errors();
 }
+
+#[test]
+fn the_table_of_authors_fits_a_narrow_window_whatever_their_names() {
+    let sandbox = Sandbox::new();
+    let text = "I love big parties and I talk to everyone I meet there until the lights come on. ";
+    let lengths = (0..30).map(|number| format!("It was day number {number} of the fair. "));
+    let text = text.to_owned() + &lengths.collect::<String>();
+    let name = "THE OLD MAN WHO KEEPS THE LIGHTHOUSE";
+    sandbox.write("in.csv", format!("author,text\n{name},{text}\n{},Hi.\n", "W".repeat(60)));
+    sandbox.run(&["assess", "in.csv", "-o", "study"]);
+
+    let report = sandbox.path("study/report.html");
+    let browser = Browser::open(&format!("file://{}#authors", report.display()));
+    browser.wait_for("2 of 2 shown");
+    for width in [800, 1000, 1100, 1400] {
+        browser.resize(width);
+        let hidden = "const card = document.querySelector('.scroll'); \
+            return card.scrollWidth - card.clientWidth";
+        assert_eq!(browser.run(hidden), 0, "at {width} px");
+    }
+}
