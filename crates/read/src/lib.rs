@@ -15,7 +15,8 @@ mod table;
 mod write;
 
 pub use corpus::{
-    Corpus, Document, DocumentKind, ReadOptions, SCRIPT_COLUMNS, Screenplays, is_screenplay,
+    Corpus, Document, DocumentKind, ReadOptions, SCRIPT_COLUMNS, STUDY_DATABASE, Screenplays,
+    is_screenplay,
 };
 pub use input::{Meter, open_bytes, read_text};
 pub use labels::{AuthorLabels, Label, LabelCollector, LabelKind, letters_of_type};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub const DATABASE: &str = "study.sqlite";
+pub const DATABASE: &str = traitlens_read::STUDY_DATABASE;
 pub const PROFILES: &str = "profiles.csv";
 pub const FACETS: &str = "facets.csv";
 pub const EVIDENCE: &str = "evidence.csv";

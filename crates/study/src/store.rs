@@ -11,7 +11,7 @@ use traitlens_bank::Bank;
 use traitlens_read::DocumentKind;
 
 use crate::Rulings;
-use crate::folder::DATABASE;
+use crate::folder::{DATABASE, EVIDENCE, FACETS, PROFILES, REPORT};
 
 /// "TLns", which marks the file as a study.
 const APPLICATION_ID: i32 = 0x544c_6e73;
@@ -147,7 +147,7 @@ impl Store {
     pub fn files(&self) -> Result<Vec<PathBuf>> {
         let Record { inputs, detector_options: options, .. } = self.record()?;
         let sources = inputs.into_iter().map(|(path, _)| path).chain(options.bank);
-        let own = [DATABASE, "profiles.csv", "facets.csv", "evidence.csv", "report.html"];
+        let own = [DATABASE, PROFILES, FACETS, EVIDENCE, REPORT];
         Ok(sources.map(PathBuf::from).chain(own.map(|name| self.folder.join(name))).collect())
     }
 

@@ -12,6 +12,8 @@ use crate::columns::{self, tidy_name};
 use crate::formats::{extension, is_table_extension, unpacked_name};
 use crate::input::{display_name, is_standard_stream};
 
+/// The file that makes a folder a study, whose contents are results and nobody's writing.
+pub const STUDY_DATABASE: &str = "study.sqlite";
 const PROSE_EXTENSIONS: &[&str] = &["txt", "text", "md", "markdown", ""];
 /// Files that describe a folder, and are nobody's writing.
 const NOT_WRITING: &[&str] = &["readme", "license", "licence", "author_profiles"];
@@ -82,7 +84,7 @@ fn list_folder(folder: &Path, progress: &Progress) -> Result<Vec<InputFile>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let is_hidden = |name: &str| name.starts_with(['.', '~']) || name == "__MACOSX";
     for entry in walk.filter_entry(|entry| {
-        let is_study = entry.file_type().is_dir() && entry.path().join("study.sqlite").exists();
+        let is_study = entry.file_type().is_dir() && entry.path().join(STUDY_DATABASE).exists();
         entry.depth() == 0 || !(is_study || is_hidden(&entry.file_name().to_string_lossy()))
     }) {
         let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;

@@ -17,6 +17,7 @@ use anyhow::Result;
 use traitlens_progress::Progress;
 
 use self::files::InputFile;
+pub use self::files::STUDY_DATABASE;
 pub use self::options::ReadOptions;
 use self::reader::Reader;
 pub use self::screenplays::{SCRIPT_COLUMNS, Screenplays, is_screenplay};
