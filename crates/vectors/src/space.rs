@@ -1,5 +1,7 @@
 //! Words as vectors.
 
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
 use traitlens_encoder::{Encoder, add_scaled};
 use traitlens_progress::Progress;
@@ -17,16 +19,8 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn new(encoder: &'a Encoder) -> Result<Self> {
-        let mut space = Self { encoder, centre: None };
-        if !encoder.is_word_vectors() {
-            let (words, mut centre): (Vec<&str>, _) =
-                (common_words().collect(), vec![0.0; space.dimension()]);
-            for vector in encoder.embed_unit(&words)?.chunks_exact(space.dimension()) {
-                add_scaled(&mut centre, 1.0 / words.len() as f32, vector);
-            }
-            space.centre = Some(centre);
-        }
-        Ok(space)
+        let centre = (!encoder.is_word_vectors()).then(|| centre(encoder)).transpose()?;
+        Ok(Self { encoder, centre })
     }
 
     pub fn dimension(&self) -> usize {
@@ -50,6 +44,23 @@ impl<'a> Space<'a> {
         }
         Ok(vectors)
     }
+}
+
+/// The last one is kept, since it is most of the work of a small call from a notebook.
+fn centre(encoder: &Encoder) -> Result<Vec<f32>> {
+    static LAST: Mutex<Option<(String, Vec<f32>)>> = Mutex::new(None);
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let fingerprint = encoder.fingerprint();
+    if let Some((_, centre)) = last().clone().filter(|(own, _)| *own == fingerprint) {
+        return Ok(centre);
+    }
+    let (words, mut centre): (Vec<&str>, _) =
+        (common_words().collect(), vec![0.0; encoder.dimension()]);
+    for vector in encoder.embed_unit(&words)?.chunks_exact(encoder.dimension()) {
+        add_scaled(&mut centre, 1.0 / words.len() as f32, vector);
+    }
+    *last() = Some((fingerprint, centre.clone()));
+    Ok(centre)
 }
 
 pub(crate) fn is_known(vector: &[f32]) -> bool {
