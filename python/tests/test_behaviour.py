@@ -48,6 +48,15 @@ def test_an_unnamed_study_goes_with_its_object():
     assert not folder.exists()
 
 
+def test_a_pickled_study_outlives_its_temporary_folder(tmp_path):
+    study = traitlens.assess([SOCIABLE])
+    expected, pickled = study.evidence, pickle.dumps(study)
+    del study
+    copy = pickle.loads(pickled)
+    assert len(expected) > 0 and copy.evidence.equals(expected)
+    assert pickle.loads(pickle.dumps(traitlens.assess([SOCIABLE], tmp_path))).folder == tmp_path
+
+
 def test_a_study_and_a_profile_draw_themselves_with_text_as_text():
     study = traitlens.assess({"author": ["<b>x"], "text": [f"{SOLITARY} I am so shy <i>always."]})
     assert study._repr_html_().startswith("<iframe sandbox")
@@ -119,8 +128,9 @@ def test_the_transformer_gives_the_profiles_scores():
 def test_the_reward_takes_what_trl_passes():
     reward = pickle.loads(pickle.dumps(traitlens.Reward("outgoing")))
     texts, extra = [SOCIABLE, SOLITARY, ""], {"completion_ids": [[1]] * 3, "trainer_state": None}
+    extra |= {"log_extra": print, "log_metric": print, "target": ["a column of the data"] * 3}
     plain = reward(prompts=["Hi"] * 3, completions=texts, **extra)
-    assert plain[0] > plain[1] > plain[2] == 0 and reward.__name__
+    assert plain[0] > plain[1] > plain[2] == 0 and reward.__name__ == "match_outgoing"
     assert plain[:2] == pytest.approx(
         traitlens.match(texts[:2], "outgoing")["match"].tolist(), abs=1e-6
     )

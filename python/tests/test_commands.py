@@ -32,6 +32,7 @@ def labelled(diaries, command):
         lambda table: "in.csv",
         lambda table: ["in.csv"],
         pl.from_pandas,
+        lambda table: pl.from_pandas(table).lazy(),
         pa.Table.from_pandas,
     ],
 )

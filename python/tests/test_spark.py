@@ -2,6 +2,8 @@
 
 import os
 import sys
+from importlib import import_module
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -48,22 +50,50 @@ def assert_same(found, expected, order):
     pd.testing.assert_frame_equal(found, expected)
 
 
-def test_tables_equal_one_machines_even_if_every_task_fails_once(spark, comments):
-    def fail_once(batches):
-        yield from batches
-        if TaskContext.get().attemptNumber() == 0:
+def failing_once(stage, log):
+    """A stage whose tasks hand over all their rows and then fail, on their first attempt."""
+
+    def run(*arguments):
+        yield from getattr(import_module("traitlens.spark"), stage)(*arguments)
+        task = TaskContext.get()
+        (log / f"{stage} {task.attemptNumber()} {os.getpid()}").touch()
+        if task.attemptNumber() == 0:
             raise RuntimeError("a worker was lost")
 
-    def flaky(frame):
-        return frame.mapInArrow(fail_once, frame.schema)
+    return run
 
+
+def test_tables_equal_one_machines_even_if_every_task_fails_once(
+    spark, comments, monkeypatch, tmp_path
+):
     rows = comments.astype(object).where(comments.notna(), None).to_numpy().tolist()
     frame = spark.createDataFrame(rows, list(comments.columns))
-    study = traitlens.spark.assess(flaky(frame), author="author", text="body", partitions=2)
+    with monkeypatch.context() as patch:
+        for name in ("_find", "_score"):
+            # By name, so that a worker calls its own unpatched function.
+            patch.setattr(traitlens.spark, name, failing_once(name, tmp_path))
+        study = traitlens.spark.assess(frame, author="author", text="body", partitions=2)
     expected = traitlens.assess(comments)
-    assert_same(flaky(study.profiles), expected.profiles, ["author"])
+    assert_same(study.profiles, expected.profiles, ["author"])
     assert_same(study.facets, expected.facets, ["author", "domain", "facet"])
     assert_same(study.evidence, expected.evidence, ["document", "start"])
+    stages, attempts, workers = zip(
+        *(file.name.split() for file in tmp_path.iterdir()), strict=True
+    )
+    assert set(zip(stages, attempts, strict=True)) == set(product(["_find", "_score"], "01"))
+    assert len(set(workers)) > 1
+
+
+def test_one_authors_documents_go_to_every_task(spark, monkeypatch, tmp_path):
+    def counting(parcel, call, batches):
+        (tmp_path / str(TaskContext.get().partitionId())).write_text(str(sum(map(len, batches))))
+        return iter(())
+
+    monkeypatch.setattr(traitlens.spark, "_find", counting)
+    frame = spark.range(400, numPartitions=1).selectExpr("'busy' author", "'Post ' || id text")
+    traitlens.spark.assess(frame, partitions=4).profiles.collect()
+    counts = [int(file.read_text()) for file in tmp_path.iterdir()]
+    assert len(counts) == 4 and sum(counts) == 400 and max(counts) < 150
 
 
 def test_a_bank_reaches_the_workers(spark, diaries, examples):

@@ -1,5 +1,6 @@
 """Profiles, cues and sentence vectors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -11,7 +12,7 @@ import pandas as pd
 
 from . import _calls
 from ._calls import Call, Option, StrPath
-from ._frames import Data, frame, read_result, source
+from ._frames import Data, beside, frame, read_result, source
 from ._running import private_folder, run_command
 
 # A notebook keeps what it shows, and Jupyter drops outputs that are much larger.
@@ -53,6 +54,23 @@ class Study:
 
     def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder).absolute()
+        self._is_temporary = False
+
+    def _move_to_private_folder(self) -> None:
+        self.folder, self._is_temporary = private_folder(self), True
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A temporary folder goes with this object, so a copy needs the files themselves."""
+        if not self._is_temporary:
+            return Study, (self.folder,)
+        paths = (path for path in self.folder.rglob("*") if path.is_file())
+        return Study, (".",), {path.relative_to(self.folder): path.read_bytes() for path in paths}
+
+    def __setstate__(self, files: dict[Path, bytes]) -> None:
+        self._move_to_private_folder()
+        for name, content in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(content)
 
     @cached_property
     def profiles(self) -> pd.DataFrame:
@@ -78,7 +96,14 @@ class Study:
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
 
-    def __getitem__(self, author: str) -> Profile:
+    def __iter__(self) -> Iterator[str]:
+        yield from self.profiles["author"]
+
+    def __contains__(self, author: object) -> bool:
+        return bool((self.profiles["author"] == str(author)).any())
+
+    def __getitem__(self, author: str | int) -> Profile:
+        author = str(author)
         row = self.profiles.set_index("author").loc[author]
         domains = [
             name.removesuffix("_percentile") for name in row.index if name.endswith("_percentile")
@@ -115,7 +140,7 @@ def assess(
     """
     study, options = Study(output or "."), {"author": author, "text": text, **options}
     if not output:
-        study.folder = private_folder(study)
+        study._move_to_private_folder()
     if "passes" in options:  # Each pass changes the detector, so none can be kept loaded.
         run_command("assess", data, study.folder, options)
     else:
@@ -131,7 +156,7 @@ def cues(data: Data, *, text: str | None = None, **options: Option) -> pd.DataFr
     """
     inputs = source(data, names_may_be_files=False)
     assessor, call = _calls.assessor({"text": text, **options})
-    return frame(assessor.cues(inputs, call)["cues"])
+    return beside(data, frame(assessor.cues(inputs, call)["cues"]))
 
 
 def vectors_of(data: Data, encoder: StrPath | None, call: Call) -> npt.NDArray[np.float32]:
@@ -146,4 +171,5 @@ def embed(
 
     `encoder` is a sentence-transformers model: its name on the Hugging Face hub, or a folder.
     """
-    return pd.DataFrame(vectors_of(data, encoder, Call.of({"text": text, **options})), copy=False)
+    vectors = vectors_of(data, encoder, Call.of({"text": text, **options}))
+    return beside(data, pd.DataFrame(vectors, copy=False))

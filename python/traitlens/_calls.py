@@ -5,6 +5,7 @@ import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from threading import Lock
 from typing import TypeAlias, TypeVar, cast
@@ -32,9 +33,9 @@ class Call:
     def of(cls, options: Mapping[str, Option]) -> "Call":
         own = {name: value for name, value in options.items() if name not in ("threads", "quiet")}
         threads = options.get("threads") or 0
-        if not isinstance(threads, int) or threads < 0:
+        if not isinstance(threads, Real) or threads < 0 or threads % 1:
             raise _native.TraitlensError(f"threads is {threads!r}; give a positive whole number")
-        return cls(tuple(_flags(own)), threads, bool(options.get("quiet")))
+        return cls(tuple(_flags(own)), int(threads), bool(options.get("quiet")))
 
     def note(self, line: str) -> None:
         if not self.quiet:
@@ -46,10 +47,15 @@ def _flags(options: Mapping[str, Option]) -> Iterator[str]:
         flag = "--" + name.replace("_", "-")
         if value is True:
             yield flag
-        elif isinstance(value, Iterable) and not isinstance(value, str):
-            yield from (f"{flag}={item}" for item in value)
+        elif isinstance(value, Iterable) and not isinstance(value, str | os.PathLike):
+            yield from (f"{flag}={_plain(item)}" for item in value)
         elif value is not None and value is not False:
-            yield f"{flag}={value}"
+            yield f"{flag}={_plain(value)}"
+
+
+def _plain(value: object) -> object:
+    """R passes `min_cues = 3` as 3.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def loaded(kind: str, names: Iterable[Option], load: Callable[[], T]) -> T:

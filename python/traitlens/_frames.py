@@ -1,24 +1,30 @@
 """What users pass, as Rust takes it; and Rust's tables as data frames."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
 from . import _native
 from ._calls import StrPath
+from ._columns import TEXT, as_text, texts
 
 
 class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Data: TypeAlias = StrPath | Iterable[StrPath | None] | pd.DataFrame | ArrowTable
+class LazyTable(Protocol):
+    def collect(self) -> ArrowTable: ...
+
+
+Data: TypeAlias = StrPath | Iterable[StrPath | None] | pd.DataFrame | ArrowTable | LazyTable
 
 # Results' columns that stay text even if they hold 007 or NA.
 TEXT_COLUMNS = frozenset(
@@ -30,7 +36,12 @@ TEXT_COLUMNS = frozenset(
 @dataclass
 class Source:
     paths: list[Path] = field(default_factory=list)
-    columns: list[tuple[str, list[str]]] = field(default_factory=list)
+    table: pa.Table = field(default_factory=lambda: pa.table({}))
+
+    @property
+    def columns(self) -> list[tuple[str, list[str]]]:
+        cells = (column.to_pylist() for column in self.table.columns)
+        return list(zip(self.table.column_names, cells, strict=True))
 
 
 def source(data: Data, names_may_be_files: bool = True) -> Source:
@@ -45,7 +56,7 @@ def source(data: Data, names_may_be_files: bool = True) -> Source:
             raise FileNotFoundError(f"there is no file {data[:60]!r}; give texts in a list")
         return Source(paths=[Path(data)])
     if (columns := _columns(data)) is not None:
-        return Source(columns=[(str(name), strings(values)) for name, values in columns])
+        return Source(table=_table(columns))
     if not isinstance(data, Iterable) or isinstance(data, bytes):
         raise TypeError(f"give paths, a list of strings or a table, not {type(data).__name__}")
     items: list[Any] = data.to_pylist() if hasattr(data, "to_pylist") else list(data)
@@ -58,7 +69,8 @@ def source(data: Data, names_may_be_files: bool = True) -> Source:
         return Source(paths=[Path(item) for item in items])
     if items and all(isinstance(item, Mapping) for item in items):
         return source(pd.DataFrame(items))
-    return Source(columns=[("text", texts(items))])
+    names = _index_columns(data.index, ["text"]) if isinstance(data, pd.Series) else []
+    return Source(table=_table([*names, ("text", pa.array(texts(items), TEXT))]))
 
 
 def _has_suffix(name: str) -> bool:
@@ -67,48 +79,48 @@ def _has_suffix(name: str) -> bool:
 
 def _columns(data: Any) -> list[tuple[object, Any]] | None:
     if isinstance(data, pd.DataFrame):
-        named = [name for name in data.index.names if name is not None and name not in data]
-        return [*((name, data.index.get_level_values(name)) for name in named), *data.items()]
+        return [*_index_columns(data.index, data.columns), *data.items()]
     if isinstance(data, Mapping):
+        if not all(map(pd.api.types.is_list_like, data.values())):
+            raise TypeError('a dict holds columns, as in {"author": [...], "text": [...]}')
         return list(data.items())
+    if hasattr(type(data), "collect_schema") and hasattr(type(data), "collect"):
+        return _columns(data.collect())
     if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
         table = pa.table(data)
         return list(zip(table.column_names, table.columns, strict=True))
     return None
 
 
-def texts(items: Iterable[object]) -> list[str]:
-    """Strings as they are, and missing values as empty ones."""
-
-    def text(item: object) -> str:
-        if isinstance(item, str):
-            return item
-        if pd.isna(item) is True:
-            return ""
-        raise TypeError(f"a text must be a string, not {type(item).__name__}")
-
-    return [text(item) for item in items]
+def _index_columns(index: pd.Index, taken: Container[object]) -> list[tuple[object, Any]]:
+    named = (name for name in index.names if name is not None and name not in taken)
+    return [(name, index.get_level_values(name)) for name in named]
 
 
-def strings(values: Any) -> list[str]:
-    """A column's cells as a CSV file would hold them."""
-    is_arrow = isinstance(values, pa.Array | pa.ChunkedArray)
-    try:
-        array = values if is_arrow else pa.array(values, from_pandas=True)
-        return list(array.cast(pa.large_string()).fill_null("").to_pylist())
-    except (pa.ArrowException, OverflowError):
-        return [_cell(value) for value in (values.to_pylist() if is_arrow else values)]
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, Iterable) and pd.api.types.is_list_like(value):
-        return "\n\n".join(map(_cell, value))
-    return "" if pd.isna(value) else str(value)
+def _table(columns: list[tuple[object, Any]]) -> pa.Table:
+    converted = ((str(name), as_text(values)) for name, values in columns)
+    kept = [(name, cells) for name, cells in converted if cells is not None]
+    if len({len(cells) for _, cells in kept}) > 1:
+        lengths = ", ".join(f"{name} has {len(cells)}" for name, cells in kept[:20])
+        raise _native.TraitlensError(f"the columns differ in their number of values: {lengths}")
+    return pa.Table.from_arrays([cells for _, cells in kept], [name for name, _ in kept])
 
 
 def frame(table: "_native.Rows") -> pd.DataFrame:
     columns, rows = table
-    return pd.DataFrame(rows, columns=columns)
+    result = pd.DataFrame(rows, columns=columns)
+    # A column with no values has no type to infer.
+    blank = [name for name, kind in result.dtypes.items() if kind == np.dtype(object)]
+    blank = [name for name in blank if name not in TEXT_COLUMNS and result[name].isna().all()]
+    types = {name: bool if name == "is_cue" else float for name in blank}
+    return result.astype(types) if types else result
+
+
+def beside(data: Data, result: pd.DataFrame) -> pd.DataFrame:
+    """Gives a result that has a row for each of the data's its index, so that the two line up."""
+    if isinstance(data, pd.DataFrame | pd.Series) and len(data) == len(result):
+        result.index = data.index
+    return result
 
 
 def read_result(path: Path) -> pd.DataFrame:

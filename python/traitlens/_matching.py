@@ -1,6 +1,7 @@
 """How well texts fit a persona."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,6 +10,7 @@ import pandas as pd
 
 from . import _calls, _native
 from ._calls import Call, Option, StrPath
+from ._columns import well_formed
 from ._frames import Data, frame, source
 
 Target: TypeAlias = str | Mapping[str, float | str] | Sequence[float]
@@ -89,7 +91,9 @@ class Reward:
         **options: Option,
     ) -> None:
         self.target, self.column, self.model, self.options = target, column, model, options
-        self.__name__ = "persona_match"
+        # TRL logs a reward under its name, and would mix two that share one.
+        label = column if target is None else _persona(target)
+        self.__name__ = "_".join(["match", *re.findall(r"[\w.]+", label)])
         if target is not None:
             self(completions=[""])  # A mistyped target fails now, and not an hour into training.
 
@@ -116,6 +120,6 @@ class Reward:
 def _reply(completion: Completion) -> str:
     """What the model itself said, without tools' results."""
     if isinstance(completion, str):
-        return completion
+        return well_formed(completion)
     own = (turn for turn in completion if turn.get("role", "assistant") == "assistant")
     return "\n\n".join(_reply(part.get("content") or part.get("text") or "") for part in own)

@@ -43,9 +43,8 @@ def as_files(data: Data, spare: Path) -> list[Path]:
     inputs = source(data)
     if inputs.paths:
         return inputs.paths
-    arrays = [pa.array(cells, pa.large_string()) for _, cells in inputs.columns]
     pq.write_table(
-        pa.table(arrays, [name for name, _ in inputs.columns]), spare, compression="none"
+        inputs.table, spare, compression="none", use_dictionary=False, write_statistics=False
     )
     return [spare]
 

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from . import _calls, _native
 from ._assessing import vectors_of
 from ._calls import Call, StrPath
-from ._frames import texts
+from ._columns import texts
 
 __all__ = ["EmbeddingTransformer", "TraitTransformer"]
 

@@ -20,7 +20,7 @@ from pyspark.sql.types import ArrayType, AtomicType
 
 from . import _calls, _native
 from ._calls import Call, Option
-from ._frames import TEXT_COLUMNS, Source, strings
+from ._frames import TEXT_COLUMNS, source
 from ._shipping import Parcel, ship, unpack
 
 __all__ = ["SparkStudy", "assess"]
@@ -76,7 +76,7 @@ def assess(
 
     rows = _rows(df, document)
     # Trying the calls on no rows brings a wrong option or column to light here, not in a task.
-    assessor.find(Source(columns=[(name, []) for name in rows.columns]), (ROW, DOCUMENT), reading)
+    assessor.find(source(dict.fromkeys(rows.columns, ())), (ROW, DOCUMENT), reading)
     tables = assessor.score([], scoring)
 
     parcel = ship(context, assessor, options)
@@ -132,8 +132,7 @@ def _find(
     parcel: Parcel, call: Call, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
     for batch in batches:
-        source = Source(columns=[(name, strings(batch[name])) for name in batch.schema.names])
-        found = enumerate(unpack(parcel, call.threads).find(source, (ROW, DOCUMENT), call))
+        found = enumerate(unpack(parcel, call.threads).find(source(batch), (ROW, DOCUMENT), call))
         yield from _batch(((own, int(row), part, data) for part, (own, row, data) in found), FOUND)
 
 
