@@ -14,7 +14,7 @@ use crate::variable::{Kind, Variable, names};
 /// What a folder stands for: a study's profiles, or the scores of `vectors`.
 const FOLDER_TABLES: [&str; 2] = ["profiles.csv", "scores.csv"];
 /// Columns of our own tables that describe a score and are not one.
-const COMPANION_ENDINGS: [&str; 5] = ["_percentile", "_low", "_high", "_cues", "_flag"];
+const COMPANION_ENDINGS: [&str; 6] = ["_percentile", "_low", "_high", "_cues", "_quoted", "_flag"];
 const COUNTS: [&str; 3] = ["words", "sentences", "words_used"];
 
 /// The cases of one table are its rows. The cases of several are the authors of the first that
@@ -46,8 +46,8 @@ impl Data {
         for table in &tables {
             ensure!(!table.is_empty(), "{} has no rows under its header", table.name());
         }
-        if let Some(name) =
-            author.filter(|name| tables.iter().all(|t| t.find_column(name).is_none()))
+        if let Some(name) = author
+            .filter(|name| !name.is_empty() && tables.iter().all(|t| t.find_column(name).is_none()))
         {
             tables[tables.len() - 1].column(name)?;
         }
@@ -234,8 +234,11 @@ fn joined(tables: Vec<Table>, author: Option<&str>, progress: &Progress) -> Resu
         "the tables are joined by author, and none has a usual name for that column; name it with --author",
     )?;
     let (authors, preferred) = (distinct_names(anchor, key), anchor.columns()[key].clone());
+    let anchor_name = anchor.name().to_owned();
     let join = |table: Table| {
-        let own = author.filter(|name| table.find_column(name).is_some()).unwrap_or(&preferred);
+        let by_row = author == Some("") && table.name() != anchor_name;
+        let own =
+            author.filter(|name| by_row || table.find_column(name).is_some()).unwrap_or(&preferred);
         let (key, case_of_row) = table.match_authors(Some(own), &authors)?;
         let source = Source::new(table, key, case_of_row, authors.len());
         report_join(&source, &authors, progress).map(|()| source)

@@ -27,9 +27,15 @@ pub const AUTHOR_NAMES: &[&[&str]] = &[
         "personid",
         "pid",
         "character",
+        "studentid",
+        "patientid",
+        "workerid",
+        "prolificid",
+        "prolificpid",
     ],
     &["responseid", "name"],
     &["id"],
+    &["subject", "subj", "student", "patient", "sender"],
 ];
 
 /// Names of text columns, likewise.

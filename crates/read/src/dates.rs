@@ -8,8 +8,17 @@ use jiff::{Span, Timestamp};
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// The number that spreadsheets give to 1 January 1970.
 const SPREADSHEET_EPOCH: f64 = 25_569.0;
-const DAY_FORMATS: &[&str] =
-    &["%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y"];
+const DAY_FORMATS: &[&str] = &[
+    "%Y/%m/%d",
+    "%d.%m.%Y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+    "%d-%b-%Y",
+    "%d-%b-%y",
+    "%d.%m.%y",
+];
 
 /// `None` also for a date such as 01/02/2024, which can be read in two ways.
 pub fn parse(cell: &str) -> Option<i64> {
@@ -31,6 +40,7 @@ pub fn parse(cell: &str) -> Option<i64> {
 fn from_number(number: f64) -> Option<i64> {
     let seconds = match number {
         1e4..1e5 => (number - SPREADSHEET_EPOCH) * SECONDS_A_DAY,
+        19e6..22e6 => return day("%Y%m%d", &number.to_string()).and_then(in_utc),
         1e8..1e11 => number,
         1e11..1e14 => number / 1e3,
         1e14..1e17 => number / 1e6,
@@ -44,11 +54,13 @@ fn from_number(number: f64) -> Option<i64> {
 fn day(format: &str, cell: &str) -> Option<DateTime> {
     let (parsed, length) = strtime::BrokenDownTime::parse_prefix(format, cell).ok()?;
     let date = parsed.to_date().ok().filter(|date| date.year() >= 1000)?;
-    Some(date.to_datetime(cell.get(length..)?.trim().parse().unwrap_or_default()))
+    let rest = cell.get(length..).filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    Some(date.to_datetime(rest.trim().parse().unwrap_or_default()))
 }
 
 fn slashed(cell: &str) -> Option<DateTime> {
-    match (day("%d/%m/%Y", cell), day("%m/%d/%Y", cell)) {
+    let read = |order| ["%Y", "%y"].iter().find_map(|year| day(&format!("{order}/{year}"), cell));
+    match (read("%d/%m"), read("%m/%d")) {
         (Some(one), Some(other)) => (one == other).then_some(one),
         (one, other) => one.or(other),
     }
@@ -89,12 +101,15 @@ mod tests {
             "31.01.2024 00:00",
             "2024/01/31",
             "31 Jan 2024",
+            "31-Jan-24",
+            "01/31/24 00:00",
+            "20240131",
             "Wed Jan 31 00:00:00 +0000 2024",
         ];
         for spelling in spellings {
             assert_eq!(parse(spelling), Some(1_706_659_200), "{spelling}");
         }
-        assert_eq!(parse("01/02/2024"), None);
+        assert_eq!(["01/02/2024", "01/02/24"].map(parse), [None, None]);
     }
 
     #[test]

@@ -42,6 +42,17 @@ pub fn parse_column(cells: &[&str]) -> Result<Vec<Option<f64>>, NotANumber> {
     cells.iter().enumerate().map(parse).collect()
 }
 
+/// Whether the column has points, and each of them could be separating thousands.
+pub fn could_be_thousands(cells: &[&str]) -> bool {
+    let mut pointed =
+        cells.iter().filter(|cell| !is_missing(cell) && cell.contains('.')).peekable();
+    pointed.peek().is_some() && pointed.all(|cell| is_grouped(cell, '.'))
+}
+
+pub fn has_decimal_comma(cell: &str) -> bool {
+    cell.contains(',') && decimal_mark(cell.trim()) == Some(',')
+}
+
 /// Whether a cell reads as a number with either decimal mark.
 pub fn is_number(cell: &str) -> bool {
     let cell = tidy(cell);

@@ -152,7 +152,14 @@ impl Table {
 
     /// A column's numbers, with decimal points or commas, and `None` where one is missing.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
-        let cells = self.texts(column);
+        let mut cells = self.texts(column);
+        let whole: Vec<String>;
+        if numbers::could_be_thousands(&cells)
+            && self.rows.iter().flatten().any(|cell| numbers::has_decimal_comma(cell))
+        {
+            whole = cells.iter().map(|cell| cell.replace('.', "")).collect();
+            cells = whole.iter().map(String::as_str).collect();
+        }
         numbers::parse_column(&cells).map_err(|fault| {
             let (place, name) = (self.place(fault.row), &self.columns[column]);
             let cell = columns::shorten(cells[fault.row]);

@@ -1,6 +1,6 @@
 //! Decides what each column of a table is for.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::layouts::{self, Layout, Site};
 use super::{Mode, ReadOptions};
@@ -11,6 +11,8 @@ use crate::formats::{Selection, Source};
 const USUAL_SPLIT: &str = "|||";
 /// A column whose cells have this many words on average holds prose.
 const PROSE_WORDS: usize = 4;
+/// In words.
+const LONGEST_QUESTION: usize = 60;
 
 /// Positions are those of a row that was read with `selection`.
 pub struct Plan {
@@ -144,8 +146,23 @@ fn text_columns(
             columns::list(&listed)
         );
     };
+    ensure!(
+        !is_own_writing(&names[only]),
+        "{file} seems to have no header: its first row has \"{}\". Add a row of column names, such \
+         as author,text; or, if that is the column's name, give it to --text",
+        columns::shorten(&names[only])
+    );
     guesses.push(format!("The text is in \"{}\" (--text).", names[only]));
     Ok(candidates)
+}
+
+/// A survey's question may name a column, and it speaks of "you".
+fn is_own_writing(name: &str) -> bool {
+    let words: Vec<String> = name.split_whitespace().map(columns::key).collect();
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    let is_sentence = words.len() > 2 && name.ends_with(['.', '!']) && !name.ends_with("..");
+    has(&["i", "im", "my", "me"])
+        && (words.len() > LONGEST_QUESTION || is_sentence && !has(&["you", "your"]))
 }
 
 fn author_column(

@@ -207,8 +207,19 @@ pub fn unwrap_records(document: &[u8]) -> Option<Vec<Vec<u8>>> {
         .max_by_key(Vec::len)
     {
         Some(list) => Some(list.iter().map(|record| record.get().into()).collect()),
-        None => transpose(&members),
+        None => under_names(&members).or_else(|| transpose(&members)),
     }
+}
+
+/// pandas's `orient="split"`: `{"columns": […], "data": [[…], […]]}`.
+fn under_names(members: &[(String, &RawValue)]) -> Option<Vec<Vec<u8>>> {
+    let member = |name: &str| Some(members.iter().find(|(own, _)| own == name)?.1.get());
+    let names: Vec<String> = serde_json::from_str(member("columns")?).ok()?;
+    let rows: Vec<Vec<&RawValue>> = serde_json::from_str(member("data")?).ok()?;
+    let field = |(name, cell): (&String, &RawValue)| format!("{}:{cell}", Value::from(&name[..]));
+    let record =
+        |row| format!("{{{}}}", Vec::from_iter(names.iter().zip(row).map(field)).join(","));
+    Some(rows.into_iter().map(|row| record(row).into()).collect())
 }
 
 fn transpose(columns: &[(String, &RawValue)]) -> Option<Vec<Vec<u8>>> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 
 use super::{Label, LabelKind};
-use crate::columns::{shorten, tidy_name};
+use crate::columns::{key, shorten, tidy_name};
 use crate::numbers;
 
 const YES_NO: &[(&str, &str)] =
@@ -52,9 +52,13 @@ pub fn interpret(
             return Ok(code.iter().enumerate().map(one).collect());
         }
     }
-    let (kind, values) = if present().next().is_some()
-        && present().all(|cell| yes_or_no(cell).is_some())
+    // Under this name T and F are two of MBTI's letters.
+    let is_letter = ["tf", "ft"].contains(&key(column).as_str());
+    let (kind, values) = if is_letter
+        && present().all(|cell| ["t", "f"].contains(&key(cell).as_str()))
     {
+        classes(cells)
+    } else if present().next().is_some() && present().all(|cell| yes_or_no(cell).is_some()) {
         (LabelKind::YesNo, cells.iter().map(|cell| yes_or_no(cell)).collect())
     } else if is_mostly(&numbers::is_number) || present().next().is_none() {
         let values = match numbers::parse_column(cells) {
@@ -107,13 +111,13 @@ fn letters(cell: &str, code: &[(u8, u8, &str)]) -> Option<Vec<Option<f64>>> {
 
 /// Classes are the same in any letter case, and keep their first spelling.
 fn classes(cells: &[&str]) -> (LabelKind, Vec<Option<f64>>) {
-    let key = |cell: &str| tidy_name(cell).to_lowercase();
+    let folded = |cell: &str| tidy_name(cell).to_lowercase();
     let mut spellings = BTreeMap::new();
     for cell in cells.iter().filter(|cell| !cell.is_empty()) {
-        spellings.entry(key(cell)).or_insert(*cell);
+        spellings.entry(folded(cell)).or_insert(*cell);
     }
     let keys: Vec<&String> = spellings.keys().collect();
-    let value = |cell: &&str| keys.binary_search(&&key(cell)).ok().map(|at| at as f64);
+    let value = |cell: &&str| keys.binary_search(&&folded(cell)).ok().map(|at| at as f64);
     let names = spellings.values().map(|&name| name.to_owned()).collect();
     (LabelKind::Classes(names), cells.iter().map(value).collect())
 }

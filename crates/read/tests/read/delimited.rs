@@ -117,3 +117,10 @@ fn a_long_document_is_read_and_an_absurd_one_is_refused() {
     assert_eq!(try_read("a.csv", table(10), &[]).unwrap().0[0].text.len(), 10 << 20);
     assert_refused("a.csv", table(65), &[], "line 2: the text is longer than the limit of 64 MB");
 }
+
+#[test]
+fn a_first_row_of_writing_is_no_header() {
+    let rows = "p1,I walked to the coast today.\np2,My sister rang me at six again.\n";
+    assert_refused("a.csv", rows, &[], "seems to have no header");
+    assert_eq!(read("a.csv", format!("id,Tell me about your day.\n{rows}"), &[]).len(), 2);
+}

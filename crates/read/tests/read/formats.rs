@@ -113,3 +113,9 @@ fn a_table_in_memory_is_a_corpus() {
         Corpus::from_table(table.unwrap(), &ReadOptions::default(), &Progress::silent()).unwrap();
     assert_eq!(said(&corpus.map(Result::unwrap).collect::<Vec<_>>()), ["a: Hi", "b: "]);
 }
+
+#[test]
+fn json_with_its_names_apart_is_a_table() {
+    let json = r#"{"columns":["user","text"],"index":[0,1],"data":[[7,"Hi \"all\""],[8,"Bye"]]}"#;
+    assert_eq!(crate::support::read("a.json", json, &[]), ["7: Hi \"all\"", "8: Bye"]);
+}

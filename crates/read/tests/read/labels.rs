@@ -53,3 +53,31 @@ fn a_dirty_score_or_a_strange_table_is_refused() {
     let strange = join("id,x\nq,1\n", &authors, &["x"]).unwrap_err();
     assert!(strange.to_string().contains("names any of the authors"), "{strange}");
 }
+
+#[test]
+fn numbered_authors_never_get_a_neighbours_labels() {
+    let values = |table| Ok(join(table, &["1", "2", "3"], &["y"])?.labels.remove(0).values);
+    for table in [",y\n0,7\n1,8\n2,9\n", "Nr,y\n1,7\n2,8\n3,9\n", "id,y\n3.0,9\n1.0,7\n2.0,8\n"] {
+        assert_eq!(values(table).unwrap(), [Some(7.0), Some(8.0), Some(9.0)], "{table}");
+    }
+    for table in ["Nr,y\n3,7\n1,8\n2,9\n", "id,y\nP3,7\nP1,8\nP2,9\n"] {
+        let error: anyhow::Error = values(table).unwrap_err();
+        assert!(error.to_string().contains("numbered 1 to 3"), "{error}");
+    }
+}
+
+#[test]
+fn thinking_and_feeling_are_not_true_and_false() {
+    let labels = join("id,T/F,smokes\na,T,T\nb,F,F\n", &["a", "b"], &[]).unwrap();
+    assert_eq!(labels.labels[0].kind, LabelKind::Classes(vec!["F".into(), "T".into()]));
+    assert_eq!(labels.labels[1].kind, LabelKind::YesNo);
+}
+
+#[test]
+fn points_part_thousands_in_a_table_with_decimal_commas() {
+    for (score, income) in [("4,03", 45_779.0), ("4.03", 45.779)] {
+        let text = format!("id;score;income\na;{score};45.779\nb;3;950\n");
+        let table = Table::from_bytes("q.csv", text.as_bytes(), &[]).unwrap();
+        assert_eq!(table.numbers(2).unwrap(), [Some(income), Some(950.0)]);
+    }
+}
