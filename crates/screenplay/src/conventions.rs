@@ -1,7 +1,9 @@
-//! What the trade's conventions say about a single line.
+//! What the trade's conventions say about the form of a line.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 const LONGEST_CUE_WORDS: usize = 5;
@@ -87,6 +89,13 @@ pub fn is_capitals(text: &str) -> bool {
     count(char::is_uppercase) > 2 * count(char::is_lowercase)
 }
 
+pub fn is_short_title(text: &str) -> bool {
+    let name = text.split('(').next().unwrap_or(text).trim_end();
+    name.ends_with(char::is_alphanumeric)
+        && name.split_whitespace().count() <= 3
+        && name.split_whitespace().all(|word| !word.starts_with(char::is_lowercase))
+}
+
 pub fn without_parentheses(text: &str) -> String {
     let mut depth = 0_usize;
     let outside = text.chars().filter(|&c| {
@@ -120,4 +129,22 @@ pub fn cue_name(text: &str) -> Option<String> {
         && !name.ends_with(['!', '?', ',', '-'])
         && !name.ends_with("..");
     (is_name && !is_heading(text) && !is_transition(text) && !is_furniture(text)).then_some(name)
+}
+
+/// The lines as the trade would write them, if the script mostly has `Bob` above its speeches.
+pub fn with_names_in_capitals<'a>(lines: &[&'a str]) -> Vec<Cow<'a, str>> {
+    let text = |at: usize| lines.get(at).map_or("", |line| content(line));
+    let heads_a_block =
+        |&at: &usize| text(at.wrapping_sub(1)).is_empty() && !text(at + 1).is_empty();
+    let heads = (0..lines.len()).filter(heads_a_block).filter(|&at| !is_heading(text(at)));
+    let (usual, others): (Vec<_>, Vec<_>) = heads.partition(|&at| cue_name(text(at)).is_some());
+    let mut places: HashMap<String, Vec<usize>> = HashMap::default();
+    for at in others.into_iter().filter(|&at| is_short_title(text(at))) {
+        places.entry(bare_name(text(at))).or_default().push(at);
+    }
+    let mut lines: Vec<Cow<str>> = lines.iter().copied().map(Cow::from).collect();
+    if places.values().map(Vec::len).filter(|&times| times > 1).sum::<usize>() > usual.len() {
+        places.into_values().flatten().for_each(|at| lines[at] = lines[at].to_uppercase().into());
+    }
+    lines
 }

@@ -183,3 +183,14 @@ fn any_text_gets_one_tag_a_line() {
         }
     }
 }
+
+#[test]
+fn names_need_not_be_in_capitals() {
+    let speech = |name| format!("{:20}{name}\n{:10}Is the lamp lit yet?\n\n", "", "");
+    let speeches = ["Ada", "Tobias (O.S.)", "Ada", "Tobias"].map(speech).concat().repeat(2);
+    let text = format!("INT. LIGHTHOUSE - NIGHT\n\nRain beats on the glass.\n\n{speeches}");
+    assert!(looks_like_screenplay(&text));
+    let dialogue = rows(&script(Format::Plain, &text), Kind::Dialogue);
+    assert_eq!(dialogue[..2], ["ADA: Is the lamp lit yet?", "TOBIAS: Is the lamp lit yet?"]);
+    assert_eq!(dialogue.len(), 8);
+}

@@ -9,7 +9,7 @@ use anyhow::Result;
 use foldhash::{HashMap, HashMapExt};
 
 pub use self::pdf::pdf_text;
-use crate::conventions::{content, cue_name, is_capitals, is_heading};
+use crate::conventions::{content, cue_name, is_capitals, is_heading, with_names_in_capitals};
 use crate::{Element, Tagger};
 
 /// Fewer speeches than this, or than one in `LINES_A_SPEECH` lines, are prose that quotes a scene.
@@ -53,8 +53,9 @@ pub(crate) fn lines(text: &str) -> Vec<&str> {
 
 /// Whether a text has a scene heading, and names that come back above speeches.
 pub fn looks_like_screenplay(text: &str) -> bool {
+    let lines = with_names_in_capitals(&lines(text));
     let lines: Vec<&str> =
-        lines(text).into_iter().map(content).filter(|line| !line.is_empty()).collect();
+        lines.iter().map(|line| content(line)).filter(|line| !line.is_empty()).collect();
     // In a transcript, a bare INT is the interviewer.
     let names_a_place =
         |line: &str| line.contains(' ') && is_capitals(line) || line.contains(" - ");

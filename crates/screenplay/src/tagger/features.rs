@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::page::{Gap, Line, Page};
-use crate::conventions::{is_capitals, is_heading, is_transition, scene_number};
+use crate::conventions::{is_capitals, is_heading, is_short_title, is_transition, scene_number};
 
 /// Starts the name of a feature whose weights depend on the tag of the line before.
 pub const STEP: char = '>';
@@ -116,13 +116,6 @@ fn form(line: &Line) -> &'static str {
         Some(first) if first.is_uppercase() => "sentence",
         _ => "figure",
     }
-}
-
-fn is_short_title(text: &str) -> bool {
-    let name = text.split('(').next().unwrap_or(text).trim_end();
-    name.ends_with(char::is_alphanumeric)
-        && name.split_whitespace().count() <= 3
-        && name.split_whitespace().all(|word| !word.starts_with(char::is_lowercase))
 }
 
 fn ending(text: &str) -> char {

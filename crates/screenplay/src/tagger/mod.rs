@@ -14,7 +14,7 @@ use foldhash::HashMap;
 pub use self::layouts::{Example, Layout};
 use self::page::Page;
 use crate::Tag;
-use crate::conventions::could_be_heading;
+use crate::conventions::{could_be_heading, with_names_in_capitals};
 
 const TAGS: usize = Tag::ALL.len();
 const VERSION: &str = "traitlens line model 1";
@@ -47,7 +47,8 @@ impl Tagger {
 
     /// One tag for each line.
     pub(crate) fn tag(&self, lines: &[&str]) -> Vec<Tag> {
-        let page = Page::new(lines);
+        let lines = with_names_in_capitals(lines);
+        let page = Page::new(&Vec::from_iter(lines.iter().map(AsRef::as_ref)));
         let known = |names: Vec<String>| -> Vec<usize> {
             names.iter().filter_map(|name| self.index.get(name).copied()).collect()
         };
