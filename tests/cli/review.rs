@@ -132,7 +132,10 @@ fn decisions_change_the_profiles_and_outlast_a_crash_and_a_new_run() {
         [0.0, 1.0]
     );
     assert_eq!(before[0]["worry"], after[0]["worry"]);
-    assert_eq!(sandbox.rows("study/reviews.csv").len(), 6);
+    let reviews = sandbox.rows("study/reviews.csv");
+    assert_eq!(reviews.len(), 6);
+    let is_placed = |row: &&std::collections::HashMap<String, String>| !row["end"].is_empty();
+    assert!(reviews.iter().filter(|row| row["task"] == "cue").all(|row| is_placed(&row)));
 
     std::fs::rename(sandbox.path("away.csv"), sandbox.path("in.csv")).unwrap();
     sandbox.run(&ASSESS);

@@ -1,15 +1,17 @@
 //! Brings a study's files up to date with its decisions.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 use traitlens_progress::Progress;
 use traitlens_read::{Cell, TableWriter};
-use traitlens_study::{Decision, Pole, Store, Subject, rescore};
+use traitlens_study::{Decision, Pole, SentenceKey, Store, Subject, rescore};
 
 use crate::labels;
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 14] = [
     "task",
     "author",
     "item",
@@ -21,14 +23,20 @@ const COLUMNS: [&str; 11] = [
     "label",
     "found",
     "sampled",
+    "document",
+    "start",
+    "end",
 ];
 
 /// Writes the profiles, the evidence and the report again, and `reviews.csv` with every decision.
 pub fn apply(folder: &Path, progress: &Progress) -> Result<()> {
     rescore(folder, progress)?;
     let mut writer = TableWriter::create(&folder.join("reviews.csv"), COLUMNS)?;
-    for decision in Store::open(folder)?.decisions()? {
-        let Decision { reviewer, subject, label, shown, found, sampled } = &decision;
+    let store = Store::open(folder)?;
+    let decisions = store.decisions()?;
+    let places = places(&store, &decisions)?;
+    for Decision { reviewer, subject, label, shown, found, sampled } in &decisions {
+        let place = places.get(subject).and_then(Option::as_ref);
         let key;
         let about: [&str; 5] = match subject {
             Subject::Cue { author, key: own } => {
@@ -47,9 +55,36 @@ pub fn apply(folder: &Path, progress: &Progress) -> Result<()> {
             label.into(),
             found.into(),
             (*sampled).into(),
+            place.map(|(document, _)| document).into(),
+            place.map(|(_, characters)| characters.start).into(),
+            place.map(|(_, characters)| characters.end).into(),
         ]))?;
     }
     writer.finish()
+}
+
+/// A document's name, and characters in it.
+type Place = (String, Range<usize>);
+
+/// Where each sentence that was decided on first stands, while it is in the study.
+fn places(store: &Store, decisions: &[Decision]) -> Result<HashMap<Subject, Option<Place>>> {
+    let mut places: HashMap<_, _> =
+        decisions.iter().map(|own| (own.subject.clone(), None)).collect();
+    store.each_author_as_detected(&store.record()?, |author| {
+        for (document, findings) in author.documents.iter().zip(&author.findings) {
+            for finding in findings {
+                let subject =
+                    Subject::Cue { author: author.name.clone(), key: SentenceKey(finding.key) };
+                if let Some(place @ None) = places.get_mut(&subject) {
+                    let start = document.offset + finding.span.start as usize;
+                    *place =
+                        Some((document.name.clone(), start..start + finding.span.length as usize));
+                }
+            }
+        }
+        Ok(())
+    })?;
+    Ok(places)
 }
 
 fn names(pole: &Pole) -> [&str; 3] {
