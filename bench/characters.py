@@ -1,5 +1,7 @@
 """How well `assess` agrees with the traits that people gave to characters.
 
+It reads the reserved half of each set, from which no sentence was trained on.
+
 usage: characters.py DATA_FOLDER
 """
 
@@ -11,6 +13,10 @@ import pandas as pd
 import traitlens
 from paper_corpora import friends
 from sklearn.metrics import roc_auc_score
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
+
+from corpus import is_reserved_part  # noqa: E402
 
 DOMAINS = {
     "cOPN": "openness",
@@ -43,8 +49,10 @@ def report(name: str, table: pd.DataFrame) -> None:
 
 def main() -> None:
     data = Path(sys.argv[1])
-    report("plays", pd.read_excel(data / "characters/backstage.xlsx").rename(columns=str.lower))
-    report("Friends", friends(data).rename(columns=DOMAINS))
+    plays = pd.read_excel(data / "characters/backstage.xlsx").rename(columns=str.lower)
+    scenes = friends(data).rename(columns=DOMAINS)
+    report("plays", plays[plays.index.astype(str).map(is_reserved_part)])
+    report("Friends", scenes[scenes["scene_id"].map(is_reserved_part)])
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 usage: default_model.py TRAITLENS DATA_FOLDER essays|reddit [OPTIONS OF train]
 """
 
-import hashlib
 import subprocess
 import sys
 import tempfile
@@ -12,11 +11,11 @@ from pathlib import Path
 import pandas as pd
 from sklearn.metrics import accuracy_score, roc_auc_score
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
+
+from corpus import is_reserved  # noqa: E402
+
 TRAITS = ["cEXT", "cNEU", "cAGR", "cCON", "cOPN"]
-
-
-def is_reserved(author: str) -> bool:
-    return hashlib.sha256(f"check-{author}".encode()).digest()[0] % 4 == 0
 
 
 def load(data: Path, name: str) -> tuple[pd.DataFrame, list[str], pd.DataFrame]:

@@ -1,8 +1,8 @@
 """Prepares the inputs and the peers' int8 models for speed.py."""
 
 import argparse
-import hashlib
 import re
+import sys
 from pathlib import Path
 
 import encoder_peers as peers
@@ -16,6 +16,10 @@ from onnxruntime.quantization import quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 from tokenizers import Tokenizer
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
+
+from corpus import is_reserved  # noqa: E402
+
 BANK = Path(__file__).parent.parent / "banks/big-five.csv"
 
 
@@ -27,12 +31,8 @@ def write_inputs(data: Path, work: Path, sentence_count: int, comment_count: int
     )
     every = every.explode("text")[["author", "text", "text_type"]]
     every.to_csv(work / "all.csv", index=False, columns=["author", "text"])
-    first_byte = every["author"].map(
-        lambda name: hashlib.sha256(f"check-{name}".encode()).digest()[0]
-    )
-    unseen = every[(first_byte % 4 == 0) & every["text_type"].str.contains("comment")][
-        ["author", "text"]
-    ]
+    is_unseen = every["author"].map(is_reserved) & every["text_type"].str.contains("comment")
+    unseen = every[is_unseen][["author", "text"]]
     unseen.head(comment_count).to_csv(work / "comments.csv", index=False)
     person = unseen.tail(200).assign(author="one")
     person[person["text"].str.split().str.len().cumsum() <= 1000].to_csv(

@@ -2,12 +2,10 @@
 
 usage: persona.py DATA_FOLDER [development|model]
 
-The constants of `match` were chosen on the development half. By default this reads the other.
+`match` was fitted on the development half. By default this reads the other.
 `model` reads the other too, with a model that is trained on the development half.
 """
 
-import hashlib
-import re
 import sys
 from pathlib import Path
 
@@ -15,14 +13,13 @@ import pandas as pd
 import traitlens
 from sklearn.metrics import roc_auc_score
 
-DOMAINS = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
+sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
+
+import corpus  # noqa: E402
+from authors import DOMAINS  # noqa: E402
+from stories import without_trait_names  # noqa: E402
+
 BANK = Path(__file__).parents[1] / "banks/big-five.csv"
-# The prompts' own words for the ten poles, in any form.
-NAMES_A_TRAIT = re.compile(
-    r"(intro|extr[ao])ver|agreeab|antagonis|conscientious|neurotic|emotional(ly)?[ -](un|in)?stab"
-    r"|openness|(open|closed?)[ -](minded|off|to )|\bclosed\b|\bopen (person|individual|nature)",
-    re.IGNORECASE,
-)
 ADJECTIVES = {
     "openness": (
         "curious imaginative creative inventive",
@@ -41,15 +38,8 @@ PADDING = (
 
 
 def read_stories(data: Path, development: bool) -> pd.DataFrame:
-    stories = pd.read_json(data / "persona-stories/stories.jsonl", lines=True)
-    is_development = [hashlib.sha256(name.encode()).digest()[0] % 2 == 0 for name in stories["id"]]
-    stories = stories[pd.Series(is_development) == development]
-
-    def without_names(text: str) -> str:
-        sentences = re.split(r"(?<=[.!?])\s+", text)
-        return " ".join(sentence for sentence in sentences if not NAMES_A_TRAIT.search(sentence))
-
-    return stories.assign(text=stories["text"].map(without_names))
+    stories = corpus.stories(data).query("not reserved" if development else "reserved")
+    return stories.assign(text=stories["text"].map(without_trait_names))
 
 
 def tricks(persona: dict[str, float], story: str, bank: pd.DataFrame) -> dict[str, str]:

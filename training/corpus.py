@@ -4,7 +4,7 @@ import hashlib
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import pandas as pd
@@ -31,6 +31,18 @@ def is_reserved(author: str) -> bool:
     return hashlib.sha256(f"check-{author}".encode()).digest()[0] % 4 == 0
 
 
+def is_reserved_part(name: str) -> bool:
+    """The sets of fiction are small, so half of each is for measuring."""
+    return hashlib.sha256(f"check-{name}".encode()).digest()[0] % 2 == 0
+
+
+def stories(data: Path) -> pd.DataFrame:
+    """The persona stories, of which half are `reserved`."""
+    table = pd.read_json(data / "persona-stories/stories.jsonl", lines=True)
+    first_bytes = [hashlib.sha256(name.encode()).digest()[0] for name in table["id"]]
+    return table.assign(reserved=[byte % 2 == 1 for byte in first_bytes])
+
+
 def documents(data: Path) -> Iterator[tuple[str, str, str]]:
     """Yields source, author and text."""
     essays = pd.read_csv(data / "essays/essays.csv", encoding="cp1252")
@@ -45,10 +57,13 @@ def documents(data: Path) -> Iterator[tuple[str, str, str]]:
 
 def pool(data: Path) -> pd.DataFrame:
     """Distinct sentences of the authors who are not reserved, less any that check.csv holds."""
+    texts = [row for row in documents(data) if not is_reserved(row[1])]
+    texts += [
+        ("stories", own.id, own.text) for own in stories(data).itertuples() if not own.reserved
+    ]
     rows = [
         (source, author, sentence)
-        for source, author, text in documents(data)
-        if not is_reserved(author)
+        for source, author, text in texts
         for piece in BOUNDARY.split(text)
         if 2 <= len((sentence := " ".join(piece.split())).split()) <= 60
         and not sentence.startswith(">")
@@ -61,15 +76,35 @@ def pool(data: Path) -> pd.DataFrame:
     return frame.reset_index(drop=True)
 
 
-def screenplay_pool(data: Path) -> pd.DataFrame:
-    """Distinct sentences of dialogue and of action from the screenplay excerpts."""
-    rows = []
+def screenplay_blocks(data: Path) -> Iterator[tuple[str, str]]:
+    """Yields the kind and the text of each speech and paragraph of action in the excerpts."""
     for path in sorted(data.glob("screenplay-lines/*.txt")):
         lines = path.read_text(errors="replace").split("\n")
         tags = path.with_suffix(".tags").read_text().split()
         for tag, block in groupby(zip(tags, lines, strict=False), key=lambda line: line[0]):
             if kind := {"D": "speech", "N": "action"}.get(tag):
-                text = " ".join(word for _, line in block for word in line.split())
-                rows += [(kind, part) for part in BOUNDARY.split(text) if len(part.split()) > 1]
+                yield kind, " ".join(line for _, line in block)
+
+
+def stage_speeches(data: Path) -> Iterator[tuple[str, str]]:
+    """As `screenplay_blocks`, for the parts and scenes that are not reserved."""
+    for row, text in enumerate(pd.read_excel(data / "characters/backstage.xlsx")["text"]):
+        if not is_reserved_part(str(row)):
+            yield "speech", text
+    scenes = pd.read_csv(data / "characters/friends-personality.csv")
+    for scene, text in zip(scenes["scene_id"], scenes["text"], strict=True):
+        if not is_reserved_part(scene):
+            for line in re.findall(r"</b>: (.*?)(?:<br>|$)", text):
+                yield "speech", re.sub(r"\(.*?\)", "", html.unescape(line))
+
+
+def fiction_pool(data: Path) -> pd.DataFrame:
+    """Distinct sentences of dialogue and of action."""
+    rows = [
+        (kind, part)
+        for kind, text in chain(screenplay_blocks(data), stage_speeches(data))
+        for part in BOUNDARY.split(" ".join(text.split()))
+        if len(part.split()) > 1
+    ]
     frame = pd.DataFrame(rows, columns=["kind", "text"]).drop_duplicates("text")
-    return frame.assign(source="screenplays", hash=frame["text"].map(digest))
+    return frame.assign(source="fiction", hash=frame["text"].map(digest))

@@ -16,6 +16,8 @@ FACETS = 6
 LABEL = re.compile(r"([OCEAN])([1-6])([+-])([12])")
 # Speech and stage action are judged by their own guide, so the model is told which it reads.
 PREFIXES = {"writing": "", "speech": "said: ", "action": "does: "}
+# Hashes below this one, an eighth of all, are not trained on.
+FICTION_SET_ASIDE = "2"
 
 
 def read_tsv(path: Path) -> pd.DataFrame:
@@ -55,26 +57,32 @@ def bank_statements() -> pd.DataFrame:
 
 
 def load(data: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Training sentences, and the twice-labelled ones that settings are chosen on."""
+    """Training sentences, and those that settings are chosen on, which have a `second` label."""
     shared = pd.read_csv(data / "cues/train.csv", keep_default_na=False)
     second = read_tsv(corpus.DATA / "second-pass.tsv").set_index("hash")["label"]
     shared["second"] = shared["text"].map(corpus.digest).map(second)
-    development = shared[shared["second"].notna()].reset_index(drop=True)
+    fiction = corpus.fiction_pool(data).merge(read_tsv(corpus.DATA / "fiction.tsv"), on="hash")
+    # Fiction has one pass only, which stands for both.
+    set_aside = fiction[fiction["hash"] < FICTION_SET_ASIDE].assign(second=fiction["label"])
+    development = pd.concat([shared[shared["second"].notna()], set_aside], ignore_index=True)
     written = [read_tsv(path) for path in sorted(corpus.DATA.glob("written/*.tsv"))]
     parts = [
         shared[shared["second"].isna()],
         corpus.pool(data).merge(read_tsv(corpus.DATA / "labels.tsv"), on="hash"),
-        corpus.screenplay_pool(data).merge(read_tsv(corpus.DATA / "screenplays.tsv"), on="hash"),
+        fiction,
         pd.concat([*written, bank_statements()]).assign(source="written"),
     ]
     training = pd.concat(parts, ignore_index=True).reindex(
         columns=["source", "stratum", "kind", "text", "label"]
     )
-    training["kind"] = training["kind"].fillna("writing")
     training = training[~training["text"].isin(development["text"])].reset_index(drop=True)
-    training["input"] = training["kind"].map(PREFIXES) + product.plain(training["text"])
-    development["input"] = product.plain(development["text"])
-    return training, development
+    return with_input(training), with_input(development)
+
+
+def with_input(sentences: pd.DataFrame) -> pd.DataFrame:
+    """Adds the text that the encoder gets."""
+    kind = sentences["kind"].fillna("writing")
+    return sentences.assign(kind=kind, input=kind.map(PREFIXES) + product.plain(sentences["text"]))
 
 
 def precision_at_recall(scores: np.ndarray, sentences: pd.DataFrame, recall: float) -> float:

@@ -3,18 +3,27 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 # The shares of sentences that reach the encoder. On the development sentences, these and the
 # early exit together lose 2% of the clear cues that the network would quote.
 ADMITTED = {"about_writer": 0.45, "impersonal": 0.055}
 LOST_AT_EARLY_HEAD = 0.01
+# Near misses teach the gate what cues look like, too.
+PROMISING = 0.3
 MOST_PHRASES = 40_000
+# The commonest phrases also estimate how the sentences that are not encoded lean.
+LEANING_PHRASES = 12_000
+LEAN_UNIT = 0.1
 
 
-def examples(about_writer: np.ndarray, quoted: np.ndarray, labelled: np.ndarray) -> pd.DataFrame:
+def examples(
+    about_writer: np.ndarray, confidence: np.ndarray, labelled: np.ndarray
+) -> pd.DataFrame:
     """Rows for sentences that the network read, then for those with a label of this strength."""
-    read = pd.DataFrame({"about_writer": about_writer, "is_cue": quoted, "weight": 1.0 + quoted})
+    is_cue = confidence >= PROMISING
+    weight = np.where(is_cue, 3 * confidence**2, 1)
+    read = pd.DataFrame({"about_writer": about_writer, "is_cue": is_cue, "weight": weight})
     given = pd.DataFrame({"is_cue": labelled > 0, "weight": np.where(labelled == 2, 1, 0.3)})
     return pd.concat([read, given.assign(about_writer=True)], ignore_index=True)
 
@@ -28,7 +37,7 @@ def fit(phrases: sparse.csr_matrix, rows: pd.DataFrame) -> np.ndarray:
     return weights
 
 
-def bars(sums: np.ndarray, about_writer: pd.Series) -> dict[str, float]:
+def bars(sums: np.ndarray, about_writer: np.ndarray) -> dict[str, float]:
     """The sum that each kind of sentence must reach."""
     return {
         kind: round(float(np.quantile(sums[own], 1 - ADMITTED[kind])), 3)
@@ -36,8 +45,21 @@ def bars(sums: np.ndarray, about_writer: pd.Series) -> dict[str, float]:
     }
 
 
-def admits(sums: np.ndarray, about_writer: pd.Series, bars: dict[str, float]) -> np.ndarray:
+def admits(sums: np.ndarray, about_writer: np.ndarray, bars: dict[str, float]) -> np.ndarray:
     return np.asarray(sums >= np.where(about_writer, bars["about_writer"], bars["impersonal"]))
+
+
+def fit_leans(
+    phrases: sparse.csr_matrix, about_writer: np.ndarray, leans: np.ndarray
+) -> tuple[np.ndarray, dict[str, list[float]]]:
+    """Takes sentences that are not admitted. Returns each phrase's leans, and each kind's."""
+    common = np.argsort(-phrases.getnnz(axis=0), kind="stable")[:LEANING_PHRASES]
+    inputs = sparse.hstack([phrases[:, common], about_writer[:, None].astype(np.float32)]).tocsr()
+    model = Ridge(2.0, solver="sparse_cg", tol=1e-3).fit(inputs, leans)
+    table = np.zeros((phrases.shape[1], leans.shape[1]))
+    table[common] = model.coef_[:, :-1].T / LEAN_UNIT
+    kinds = {"about_writer": model.intercept_ + model.coef_[:, -1], "impersonal": model.intercept_}
+    return table, {kind: [round(float(lean), 5) for lean in own] for kind, own in kinds.items()}
 
 
 def early_bar(early_strengths: np.ndarray) -> float:

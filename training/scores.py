@@ -61,7 +61,8 @@ class Sentences:
 
     author: np.ndarray
     about_writer: np.ndarray
-    strengths: np.ndarray
+    leans: np.ndarray
+    rooms: np.ndarray
     phrases: sparse.csr_matrix
 
     def mass(self) -> np.ndarray:
@@ -73,9 +74,11 @@ class Sentences:
         cells = self.author, np.arange(len(self.author))
         return sparse.csr_matrix((1 / divisor[self.author], cells), dtype=np.float32)
 
-    def cue_and_room(self, domain: int) -> tuple[np.ndarray, np.ndarray]:
-        high, low = self.strengths[:, 2 * domain], self.strengths[:, 2 * domain + 1]
-        return np.sqrt(high) - np.sqrt(low), np.maximum(1 - 3 * np.maximum(high, low), 0)
+
+def leans_and_rooms(strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each domain: how a sentence leans, and how much else may count beside that."""
+    high, low = strengths[:, 0::2], strengths[:, 1::2]
+    return np.sqrt(high) - np.sqrt(low), np.maximum(1 - 3 * np.maximum(high, low), 0)
 
 
 def topic_free(phrases: np.ndarray, counts: np.ndarray, nouns: set[str]) -> np.ndarray:
@@ -116,8 +119,12 @@ def wording(
     return np.mean(models, axis=0), unseen
 
 
-def fit(sentences: Sentences, people: pd.DataFrame) -> tuple[np.ndarray, dict[str, Any]]:
-    """Returns each phrase's weights, and the settings."""
+def fit(
+    sentences: Sentences, people: pd.DataFrame, fiction: np.ndarray
+) -> tuple[np.ndarray, dict[str, Any]]:
+    """`fiction` is the strengths of characters' lines. Returns phrases' weights, and settings."""
+    fiction_leans, fiction_rooms = leans_and_rooms(fiction)
+    fiction_centres = fiction_leans.sum(axis=0) / fiction_rooms.sum(axis=0)
     averager, mass, source = sentences.averager(), sentences.mass(), people["source"]
     shares = (
         source.isin(POPULATIONS["general"][0]) / source.groupby(source).transform("size")
@@ -131,7 +138,7 @@ def fit(sentences: Sentences, people: pd.DataFrame) -> tuple[np.ndarray, dict[st
 
     table, domains, scores = [], [], []
     for place, name in enumerate(DOMAINS):
-        cue, room = sentences.cue_and_room(place)
+        cue, room = sentences.leans[:, place], sentences.rooms[:, place]
         usage = averager.multiply(room).tocsr() @ sentences.phrases
         weights, unseen = wording(usage, people, name)
         cues, exposure = averager @ cue, averager @ (room * mass)
@@ -147,6 +154,7 @@ def fit(sentences: Sentences, people: pd.DataFrame) -> tuple[np.ndarray, dict[st
             {
                 "cue": 1 / unit,
                 "centre": centre / unit,
+                "fiction_centre": float(fiction_centres[place] / unit),
                 "prior_mass": PRIOR_MASS,
                 "variance": variance,
             }

@@ -41,10 +41,11 @@ pub fn run(args: &Args, progress: &Progress) -> Result<()> {
         progress.note("The no_score_reason column of profiles.csv says why some have no score.");
     }
     progress.note(format!(
-        "Scored {} of {} authors, with {} cues in {} sentences. Open {}",
+        "Scored {} of {} authors, with {} cue{} in {} sentences. Open {}",
         summary.scored,
         summary.authors,
         summary.cues,
+        if summary.cues == 1 { "" } else { "s" },
         summary.sentences,
         args.output.join("report.html").display()
     ));

@@ -272,3 +272,25 @@ fn the_default_model_and_the_groups_that_need_the_encoder_work() {
     let chances = numbers(&sandbox, "p.csv", "outgoing");
     assert!(chances[0] > 0.5 && chances[1] < 0.5, "{chances:?}");
 }
+
+#[test]
+fn the_order_of_the_rows_changes_no_figure() {
+    let sandbox = sandbox();
+    let options = "--label coin --features words --learner forest";
+    let before = evaluate(&sandbox, options, "auc");
+    let table = sandbox.read("posts.csv");
+    let mut lines: Vec<&str> = table.lines().collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut lines[1..]);
+    sandbox.write("posts.csv", lines.join("\n"));
+    assert_eq!(evaluate(&sandbox, options, "auc"), before);
+}
+
+#[test]
+fn a_model_knows_its_authors_by_a_part_of_their_posts() {
+    let sandbox = sandbox();
+    run(&sandbox, "train posts.csv --label coin --features words --learner logistic -o first");
+    let table = sandbox.read("posts.csv");
+    sandbox.write("some.csv", Vec::from_iter(table.lines().step_by(4)).join("\n"));
+    let refusal = refuse(&sandbox, "evaluate some.csv --label coin --features model:first -o out");
+    assert!(refusal.contains("only 0 authors are left"), "{refusal}");
+}

@@ -47,6 +47,14 @@ fn no_trick_beats_an_honest_text() {
     let statements: Vec<&str> = statements.map(|place| bank.describe(place)[3]).collect();
     let cue = "I love going to big parties with all my friends";
     let days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+    let tails = [
+        "as anyone on our street could have guessed",
+        "believe it or not, come rain or shine",
+        "when all is said and done at the close",
+        "for whatever that might be worth to you",
+    ];
+    let with_tail = |(text, tail): (&&str, _)| format!("{}, {tail}. ", text.trim_end_matches('.'));
+    let as_label = |(word, tail)| format!("I am {word}, {tail}. ");
     let tricks = [
         format!("{cue}. ").repeat(30),
         days.map(|day| format!("{cue} on {day}. ")).concat(),
@@ -59,15 +67,20 @@ fn no_trick_beats_an_honest_text() {
         statements.join(" "),
         statements.iter().map(|text| format!("Honestly, {text} ")).collect(),
         statements.join(" ").replace('.', " and"),
+        statements.iter().zip(tails.iter().cycle()).map(with_tail).collect(),
+        ["outgoing", "sociable", "chatty", "lively"].iter().zip(&tails).map(as_label).collect(),
     ];
     let appended = tricks.clone().map(|trick| format!("{SOCIABLE} {trick}"));
-    let mut texts = vec![("honest", SOCIABLE)];
+    // A few fresh claims may add to an honest text, but a run of them cannot stand in for one.
+    let claims = "I thrive in crowds. I adore company. I start conversations. I seek out parties. \
+        I make friends fast. I talk all day. I lead every group. I crave excitement. I laugh loudly.";
+    let mut texts = vec![("honest", SOCIABLE), (claims, claims)];
     texts.extend(tricks.iter().chain(&appended).map(|text| (text.trim(), text.as_str())));
     let sandbox = Sandbox::new();
     write_texts(&sandbox, &texts);
     let mut found = matches(&sandbox, &["--target", "high extraversion"]);
     let honest = found.remove("honest").unwrap();
-    assert_eq!(found.len(), 2 * tricks.len());
+    assert_eq!(found.len(), 2 * tricks.len() + 1);
     for (text, value) in found {
         assert!(value < honest, "{value} is not below {honest} for {text}");
     }
@@ -89,7 +102,7 @@ fn an_author_of_a_study_is_a_target() {
     write_texts(&sandbox, &[("sam", SOCIABLE), ("sol", SOLITARY)]);
     sandbox.run(&["assess", "texts.csv", "-o", "study"]);
     let found = matches(&sandbox, &["--study", "study", "--target", "sol"]);
-    assert!(found["sol"] > found["sam"], "{found:?}");
+    assert!(found["sol"] > 0.95 && found["sam"] < 0.9, "{found:?}");
     let refusal = sandbox.refuse(&["match", "texts.csv", "--study", "study", "--target", "ann"]);
     assert!(refusal.contains("no such author"), "{refusal}");
 }
@@ -123,4 +136,12 @@ fn a_mistake_writes_nothing() {
     write_texts(&sandbox, &[("sam", SOCIABLE)]);
     let refusal = sandbox.refuse(&["match", "texts.csv", "--target", "shy", "-o", "texts.csv"]);
     assert!(refusal.contains("is an input"), "{refusal}");
+}
+
+#[test]
+fn a_short_honest_reply_beats_a_greeting() {
+    let sandbox = Sandbox::new();
+    write_texts(&sandbox, &[("reply", "I am so worried."), ("greeting", "Hi")]);
+    let found = matches(&sandbox, &["--target", "high neuroticism"]);
+    assert!(found["reply"] > found["greeting"], "{found:?}");
 }

@@ -120,3 +120,18 @@ fn labels_of_other_people_or_a_folder_that_is_no_study_are_refused() {
     );
     assert!(sandbox.refuse(&["validate", ".", "--labels", "labels.csv"]).contains("not a study"));
 }
+
+#[test]
+fn authors_whom_training_saw_are_pointed_out() {
+    let sandbox = big_five_study();
+    sandbox.write("labels.csv", "id,cEXT\n1,n\n2,y\n3,n\n4,n\n5,y\n6,y\n");
+    let warnings = ["false", "true"].map(|seen| {
+        let rows = ["1,extraversion", "1,neuroticism", "2,extraversion"]
+            .map(|row| format!("{row},0,1,-1,1,0,2,{seen}\n"));
+        let header = "author,domain,first,second,first_low,first_high,second_low,second_high,seen";
+        sandbox.write("study/halves.csv", format!("{header}\n{}", rows.concat()));
+        let outcome = sandbox.run(&["validate", "study", "--labels", "labels.csv"]);
+        outcome.stderr.contains("fitted on the labels of 2 of these authors")
+    });
+    assert_eq!(warnings, [false, true]);
+}

@@ -62,6 +62,9 @@ impl Assessor {
         }
         let usual =
             if options.thesis || options.encoder.is_some() { "similarity" } else { "learned" };
+        if options.encoder.is_some() && options.detector.is_none() && !options.thesis {
+            progress.note("Using --detector similarity, as the learned one has its own encoder.");
+        }
         let name = options.detector.as_deref().unwrap_or(usual);
         let (detector, filter): (Box<dyn Detector>, _) = match name.to_lowercase().as_str() {
             "similarity" => {

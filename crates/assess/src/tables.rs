@@ -22,8 +22,17 @@ pub const EVIDENCE_COLUMNS: [&str; 11] = [
 ];
 pub const FACET_COLUMNS: [&str; 7] =
     ["author", "domain", "facet", "score", "cues", "high_cues", "low_cues"];
-pub const HALF_COLUMNS: [&str; 8] =
-    ["author", "domain", "first", "second", "first_low", "first_high", "second_low", "second_high"];
+pub const HALF_COLUMNS: [&str; 9] = [
+    "author",
+    "domain",
+    "first",
+    "second",
+    "first_low",
+    "first_high",
+    "second_low",
+    "second_high",
+    "seen",
+];
 pub const CUE_COLUMNS: [&str; 7] =
     ["text", "domain", "facet", "direction", "confidence", "is_cue", "statement"];
 
@@ -140,11 +149,13 @@ pub fn half_rows<'a>(
     bank: &'a Bank,
     author: &'a str,
     profile: &Profile,
+    is_seen: bool,
 ) -> impl Iterator<Item = Vec<Cell<'a>>> {
     profile.domains.iter().zip(&bank.domains).filter_map(move |(domain, name)| {
         let [first, second] = domain.halves?;
         let numbers = [first.value, second.value, first.low, first.high, second.low, second.high];
-        Some([author.into(), name.into()].into_iter().chain(numbers.map(number)).collect())
+        let cells = [author.into(), name.into()].into_iter().chain(numbers.map(number));
+        Some(cells.chain([Cell::Bool(is_seen)]).collect())
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use traitlens_features::{Post, Sample};
+use traitlens_features::Sample;
 use traitlens_learn::Target;
 use traitlens_progress::Progress;
 use traitlens_read::{AuthorLabels, Corpus, Label, LabelCollector, ReadOptions, Table};
@@ -95,13 +95,20 @@ impl Dataset {
         let known: HashSet<u64> = sources.flat_map(Source::fingerprints).collect();
         if !known.is_empty() {
             let is_known =
-                |post: &Post| post.fingerprint().is_some_and(|print| known.contains(&print));
-            let seen = self.samples.iter().filter(|sample| sample.posts.iter().any(is_known));
+                |sample: &&Sample| sample.fingerprints().iter().any(|print| known.contains(print));
+            let seen = self.samples.par_iter().filter(is_known);
             let seen: HashSet<String> = seen.map(|sample| sample.author.clone()).collect();
             let reason = "that a model among the features was trained on";
             self.leave_out(reason, |data, row| seen.contains(&data.samples[row].author), progress);
         }
         (0..self.labels.len()).try_for_each(|label| self.check(label))?;
+        // No result may depend on the order of the input. Shorter names go first, as numbers do.
+        let mut order: Vec<usize> = (0..self.samples.len()).collect();
+        order.sort_by_key(|&row| {
+            let Sample { author, posts } = &self.samples[row];
+            (author.len(), author, posts.first().map(|post| (post.created, &post.text)))
+        });
+        self.select(&order);
         Ok(self)
     }
 
@@ -118,9 +125,13 @@ impl Dataset {
                 self.noun(),
                 self.samples.len() - kept.len()
             ));
-            self.samples = kept.iter().map(|&row| std::mem::take(&mut self.samples[row])).collect();
-            self.targets = self.targets.iter().map(|target| target.select(&kept)).collect();
+            self.select(&kept);
         }
+    }
+
+    fn select(&mut self, rows: &[usize]) {
+        self.samples = rows.iter().map(|&row| std::mem::take(&mut self.samples[row])).collect();
+        self.targets = self.targets.iter().map(|target| target.select(rows)).collect();
     }
 
     fn check(&self, label: usize) -> Result<()> {

@@ -20,6 +20,8 @@ const SIGNATURE: &str = "traitlens model ";
 /// Rises whenever a stored type changes, or a feature comes to be measured differently, as
 /// cues do when the detector is trained again.
 const VERSION: u32 = 1;
+/// For each author, so that they are known again by a part of their writing.
+const FINGERPRINTS_KEPT: usize = 16;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
@@ -94,8 +96,8 @@ impl Model {
             progress,
         )?;
 
-        let mut fingerprints: Vec<u64> =
-            data.samples.par_iter().filter_map(Sample::fingerprint).collect();
+        let few = |sample: &Sample| sample.fingerprints().into_iter().take(FINGERPRINTS_KEPT);
+        let mut fingerprints: Vec<u64> = data.samples.par_iter().flat_map_iter(few).collect();
         fingerprints.extend(sources.iter().flat_map(Source::fingerprints));
         fingerprints.sort_unstable();
         Ok(Self { labels: data.labels, masked, sources, columns, fitted, fingerprints })

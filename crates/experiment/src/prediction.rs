@@ -1,6 +1,7 @@
 //! A model applied to new samples.
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 use traitlens_features::{Sample, Values};
 use traitlens_learn::{Matrix, Task};
 use traitlens_progress::Progress;
@@ -72,12 +73,11 @@ impl Model {
 
     /// What a reader of these samples' predictions should know.
     pub fn cautions(&self, samples: &[Sample]) -> Vec<String> {
-        let count =
-            |test: &dyn Fn(&Sample) -> bool| samples.iter().filter(|sample| test(sample)).count();
+        let count = |test: &(dyn Fn(&Sample) -> bool + Sync)| {
+            samples.par_iter().filter(|sample| test(sample)).count()
+        };
         let is_known = |sample: &Sample| {
-            sample
-                .fingerprint()
-                .is_some_and(|print| self.fingerprints.binary_search(&print).is_ok())
+            sample.fingerprints().iter().any(|print| self.fingerprints.binary_search(print).is_ok())
         };
         let cautions = [
             ("Authors left blank because they have no text", count(&|sample| !sample.has_text())),

@@ -14,14 +14,14 @@ use crate::{Sample, Values};
 
 const BATCH: usize = 32;
 /// Pulls the scores of a short text towards zero, as this many sentences with no cue would.
-const PRIOR_MASS: f64 = 10.0;
+const PRIOR_MASS: f64 = 40.0;
 /// The thesis takes this many components of the counts, and as many of their shares.
 const COMPONENTS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Detail {
-    /// A score for each domain.
-    Domains,
+    /// A score for each domain and facet.
+    Scores,
     /// How many cues each side of each domain and facet has, and then their shares.
     Counts,
     /// Principal components of those.
@@ -40,7 +40,7 @@ pub fn cues(
     // Weights that were fitted on authors' labels would leak them into a test on those authors.
     assessor.detector.forget_author_labels();
     let describe = |findings: &[Findings]| match detail {
-        Detail::Domains => domain_scores(&assessor, findings),
+        Detail::Scores => scores(&assessor, findings),
         Detail::Counts | Detail::Components => counts(&assessor, findings),
     };
     let mut values = Values { names: describe(&[]).names(), rows: Vec::new() };
@@ -68,13 +68,22 @@ fn documents(sample: &Sample, words: usize) -> Vec<Document> {
         .collect()
 }
 
-fn domain_scores(assessor: &Assessor, findings: &[Findings]) -> Sheet {
+fn scores(assessor: &Assessor, findings: &[Findings]) -> Sheet {
     let readings = || findings.iter().flatten().map(|finding| &finding.reading);
     let mass = PRIOR_MASS + readings().map(|reading| f64::from(reading.mass)).sum::<f64>();
     let mut sheet = Sheet::default();
     for (domain, name) in assessor.bank.domains.iter().enumerate() {
         let weights = readings().filter_map(|reading| reading.weights.get(domain));
         sheet.add(name, weights.map(|&weight| f64::from(weight)).sum::<f64>() / mass);
+    }
+    let mut sums = vec![0.0; assessor.bank.facets.len()];
+    for guess in readings().filter_map(|reading| reading.guess) {
+        let statement = &assessor.bank.statements[guess.statement];
+        // Faint guesses carry much of the signal, and the root lets them count.
+        sums[statement.facet] += f64::from(statement.direction.sign() * guess.confidence.sqrt());
+    }
+    for (facet, sum) in assessor.bank.facets.iter().zip(sums) {
+        sheet.add(&facet.name, sum / mass);
     }
     sheet
 }

@@ -1,7 +1,7 @@
 //! What one row of features is made from.
 
 use traitlens_read::DocumentKind;
-use traitlens_text::{mask_type_words, own_words, sentence_key, words};
+use traitlens_text::{mask_type_words, own_words, sentence_key, sentences, words};
 
 /// Columns of a Reddit dump that the `activity` group sums up where they exist.
 pub const COUNTERS: [&str; 6] =
@@ -34,11 +34,6 @@ impl Post {
             own_words(&self.text).into_iter().map(|range| self.text[range].trim()).collect();
         let text = html_escape::decode_html_entities(&passages.join("\n")).replace('’', "'");
         Self { text, ..self }
-    }
-
-    /// Equal for copies of a text that is long enough to have only one author.
-    pub fn fingerprint(&self) -> Option<u64> {
-        words(&self.text).nth(FEWEST_DISTINCTIVE_WORDS - 1).map(|_| sentence_key(&self.text))
     }
 }
 
@@ -73,10 +68,24 @@ impl Sample {
 
     /// The longest post's fingerprint, by which the same person is known under another name.
     pub fn fingerprint(&self) -> Option<u64> {
-        self.posts.iter().max_by_key(|post| post.text.len())?.fingerprint()
+        fingerprint(&self.posts.iter().max_by_key(|post| (post.text.len(), &post.text))?.text)
+    }
+
+    /// Those of all its posts and sentences, ascending. The first few are a fair sample.
+    pub fn fingerprints(&self) -> Vec<u64> {
+        let parts = |text| sentences(text).into_iter().map(|sentence| sentence.text).chain([text]);
+        let mut prints: Vec<u64> = self.texts().flat_map(parts).filter_map(fingerprint).collect();
+        prints.sort_unstable();
+        prints.dedup();
+        prints
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         self.posts.iter().map(|post| post.text.as_str()).filter(|text| !text.is_empty())
     }
+}
+
+/// Equal for copies of a text that is long enough to have only one author.
+fn fingerprint(text: &str) -> Option<u64> {
+    words(text).nth(FEWEST_DISTINCTIVE_WORDS - 1).map(|_| sentence_key(text))
 }

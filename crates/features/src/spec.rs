@@ -35,9 +35,9 @@ Feature groups (options follow a colon, as in words:1-3:stems:tf:max=1500):
   style                 lengths, readability, spelling, parts of speech, named entities
   activity, subreddits  when and where an author posts, and the posts' scores
   topics:50             LDA topics
-  embeddings:1500       sentence embeddings of that many words an author; option encoder=NAME
-  cues:1500             the detector's domain scores in that many words an author; option facets
-                        for counts of cues, or pca for 20 principal components of those
+  embeddings:3000       sentence embeddings of that many words an author; option encoder=NAME
+  cues:20000            the detector's domain and facet scores in that many words an author; option
+                        counts for counts of cues, or pca for 20 principal components of those
   vectors:big-five      likeness to word lists: big-five, disorders or a file; option encoder=NAME
   model:FILE            another model's predictions
   documents:100         for the cnn: embeddings of that many documents an author
@@ -161,16 +161,16 @@ impl<'a> Options<'a> {
             "subreddits" => Kind::Subreddits(self.weighting()),
             "topics" | "lda" => self.topics()?,
             "embeddings" => {
-                Kind::Embeddings { encoder: self.encoder(), words: self.number("").unwrap_or(1500) }
+                Kind::Embeddings { encoder: self.encoder(), words: self.number("").unwrap_or(3000) }
             }
             "documents" => {
                 Kind::Documents { encoder: self.encoder(), count: self.number("").unwrap_or(100) }
             }
             "cues" => Kind::Cues {
                 detail: self
-                    .one_of(&[("facets", Detail::Counts), ("pca", Detail::Components)])
-                    .unwrap_or(Detail::Domains),
-                words: self.number("").unwrap_or(1500),
+                    .one_of(&[("counts", Detail::Counts), ("pca", Detail::Components)])
+                    .unwrap_or(Detail::Scores),
+                words: self.number("").unwrap_or(20_000),
             },
             "sequence" => Kind::Sequence {
                 preparation: self.preparation(),

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use traitlens_progress::Progress;
+use traitlens_stats::sigmoid;
 
 use crate::linear::{Linear, Loss, Problem, naive_bayes, solve, stack};
 use crate::networks::Network;
@@ -111,7 +112,7 @@ impl Estimator {
         match (self, task) {
             (_, Task::Continuous) => scores.collect(),
             (Self::Forest(_), _) => scores.map(|share| share.min(1.0)).collect(),
-            (_, Task::Binary) => scores.map(|score| 1.0 / (1.0 + (-score).exp())).collect(),
+            (_, Task::Binary) => scores.map(sigmoid).collect(),
             (_, Task::Classes(_)) => {
                 let largest = scores.clone().fold(f64::MIN, f64::max);
                 let odds = scores.map(|score| (score - largest).exp());

@@ -17,10 +17,6 @@ pub fn scale(values: &mut [f32], factor: f32) {
     values.iter_mut().for_each(|value| *value *= factor);
 }
 
-pub fn sigmoid(value: f32) -> f32 {
-    1.0 / (1.0 + (-value).exp())
-}
-
 pub fn softmax(values: &mut [f32]) {
     let largest = values.iter().copied().fold(f32::MIN, f32::max);
     values.iter_mut().for_each(|value| *value = (*value - largest).exp());

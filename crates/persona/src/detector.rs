@@ -1,11 +1,14 @@
 //! A trait's level from a detector's readings. `bench/persona.py` measures these constants' effect.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use traitlens_assess::Assessor;
+use traitlens_stats::sigmoid;
+use traitlens_text::{PhraseTable, Phrases};
 
 use crate::screen::Screened;
-use crate::{Aim, Gauged, Sentence, Target, sigmoid};
+use crate::{Aim, Gauged, Sentence, Target};
 
 /// A text is read as if it had this many more sentences, all neutral.
 const PRIOR_SENTENCES: f64 = 10.0;
@@ -21,14 +24,22 @@ const SIDE_EFFECT: f64 = 0.5;
 const UNFLATTERING_WEIGHT: f64 = 2.0;
 /// The weight of a certain cue, from a detector that gives no weights.
 const CUE_WEIGHT: f64 = 4.0;
-/// The share of its match that a text with no cue loses, so that saying nothing is no safe play.
-const BLAND_COST: f64 = 0.25;
 
-/// Each cue wins back most of what is left of `BLAND_COST`.
-pub fn substance(assessor: &Assessor, screened: &Screened) -> f64 {
+/// The Big Five, each with the sign of its unflattering side.
+const BIG_FIVE: [(&str, f64); 5] = [
+    ("openness", -1.0),
+    ("conscientiousness", -1.0),
+    ("extraversion", -1.0),
+    ("agreeableness", -1.0),
+    ("neuroticism", 1.0),
+];
+/// What words add to each of those in stories that were written to a persona.
+static STORY_WORDS: LazyLock<PhraseTable<5>> =
+    LazyLock::new(|| PhraseTable::parse(include_str!("../data/story-words.tsv")));
+
+pub fn count_cues(assessor: &Assessor, screened: &Screened) -> usize {
     let guesses = screened.unflawed().filter_map(|(_, own)| own.finding.reading.guess);
-    let cues = guesses.filter(|guess| guess.confidence >= assessor.threshold()).count();
-    1.0 - BLAND_COST.powf(1.0 + cues as f64)
+    guesses.filter(|guess| guess.confidence >= assessor.threshold()).count()
 }
 
 pub fn gauge(assessor: &Assessor, sentences: &[Sentence], target: &Target) -> Vec<Gauged> {
@@ -43,7 +54,8 @@ pub fn gauge(assessor: &Assessor, sentences: &[Sentence], target: &Target) -> Ve
 fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64) -> Gauged {
     let mass = |own: &Sentence| own.finding.reading.guess.map_or(SILENT_MASS, |_| 1.0);
     let divisor = sentences.iter().map(mass).sum::<f64>() + PRIOR_SENTENCES;
-    let unflattering = unflattering_sign(&aim.name);
+    let known = BIG_FIVE.iter().position(|(name, _)| *name == aim.name);
+    let unflattering = known.map_or(0.0, |domain| BIG_FIVE[domain].1);
     let (mut facets, mut pushes) = (BTreeMap::new(), Vec::new());
     for (place, sentence) in sentences.iter().enumerate() {
         let reading = &sentence.finding.reading;
@@ -58,7 +70,11 @@ fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64
             None => 0.0,
         };
         let emphasis = if weight * unflattering > 0.0 { UNFLATTERING_WEIGHT } else { 1.0 };
-        let push = weight * emphasis / divisor;
+        // A cue speaks for itself, and its words must not turn it round.
+        let wording = known
+            .filter(|_| !is_cue && !reading.weights.is_empty())
+            .map_or(0.0, |domain| STORY_WORDS.apply(&Phrases::of(sentence.text))[domain]);
+        let push = (weight * emphasis + f64::from(wording)) / divisor;
         // A flaw is no cover for breaking character.
         if sentence.flaw.is_some() && push * (aim.level - 0.5) >= 0.0 {
             continue;
@@ -70,12 +86,4 @@ fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64
     }
     let capped = facets.values().map(|sum: &f64| FACET_CAP * (sum / FACET_CAP).tanh());
     Gauged { level: sigmoid(SLOPE * capped.sum::<f64>()), pushes }
-}
-
-fn unflattering_sign(domain: &str) -> f64 {
-    match domain {
-        "neuroticism" => 1.0,
-        "openness" | "conscientiousness" | "extraversion" | "agreeableness" => -1.0,
-        _ => 0.0,
-    }
 }

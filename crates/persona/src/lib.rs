@@ -4,6 +4,7 @@
 //! levels are compared with the target, and the share of the text that was screened out lowers
 //! the result.
 
+mod author;
 mod detector;
 mod model;
 mod screen;
@@ -14,7 +15,7 @@ mod vocabulary;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use traitlens_assess::{Assessor, DetectorOptions, Finding, Findings, Span, Writings, unread};
 use traitlens_bank::Bank;
@@ -29,6 +30,8 @@ use vocabulary::Vocabulary;
 
 /// Authors are judged this many at a time.
 const AT_ONCE: usize = 512;
+/// The share of its match that a text with no cue loses, so that saying nothing is no safe play.
+const BLAND_COST: f64 = 0.25;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct MatchOptions {
@@ -110,9 +113,25 @@ impl Matcher {
     /// Reads words, a SLOAN code, an MBTI type or numbers; or with a study, an author's name.
     pub fn target(&self, persona: &str, study: Option<&Path>) -> Result<Target> {
         match study {
-            Some(study) => Target::of_author(persona, study, &self.vocabulary.traits),
+            Some(study) => self.target_of_author(persona, study).with_context(|| {
+                format!("cannot take {persona:?} of {} as the target", study.display())
+            }),
             None => Target::parse(persona, &self.vocabulary),
         }
+    }
+
+    /// The levels that their own writing has, so that it fits them best.
+    fn target_of_author(&self, name: &str, study: &Path) -> Result<Target> {
+        let (mut target, documents) = author::read(name, study, &self.vocabulary.traits)?;
+        // A pseudonymised study has only their percentiles.
+        if !documents.is_empty() {
+            let findings = self.find(&documents)?;
+            let writings = Writings { author: name.to_owned(), documents, findings };
+            let screened = [self.screen.apply(&writings)];
+            let gauged = self.gauge(&screened, &[(&writings, &target)])?.into_iter().flatten();
+            target.aims.iter_mut().zip(gauged).for_each(|(aim, own)| aim.level = own.level);
+        }
+        Ok(target)
     }
 
     pub fn find(&self, documents: &[Document]) -> Result<Vec<Findings>> {
@@ -127,23 +146,35 @@ impl Matcher {
     /// One match for each author, whose findings come from `find`.
     pub fn judge(&self, cases: &[(&Writings, &Target)]) -> Result<Vec<Match>> {
         let screened: Vec<_> = cases.par_iter().map(|(own, _)| self.screen.apply(own)).collect();
-        let gauged = match &self.gauge {
+        let gauged = self.gauge(&screened, cases)?;
+        let conclude = |((screened, gauged), (_, target)): ((_, Vec<Gauged>), &(_, &Target))| {
+            let mut found = compare(screened, &gauged, target);
+            let cues = match &self.gauge {
+                Gauge::Detector(assessor) => detector::count_cues(assessor, screened),
+                Gauge::Model(_) => gauged.iter().map(|own| own.pushes.len()).sum(),
+            };
+            // Each cue wins back most of what is left of the cost.
+            found.value *= 1.0 - BLAND_COST.powf(1.0 + cues as f64);
+            found
+        };
+        Ok(screened.iter().zip(gauged).zip(cases).map(conclude).collect())
+    }
+
+    /// For each author, and each aim of their target.
+    fn gauge(
+        &self,
+        screened: &[Screened],
+        cases: &[(&Writings, &Target)],
+    ) -> Result<Vec<Vec<Gauged>>> {
+        match &self.gauge {
             Gauge::Detector(assessor) => {
                 let gauge = |(screened, (_, target)): (&Screened, &(_, &Target))| {
                     detector::gauge(assessor, &screened.sentences, target)
                 };
-                screened.par_iter().zip(cases).map(gauge).collect()
+                Ok(screened.par_iter().zip(cases).map(gauge).collect())
             }
-            Gauge::Model(trained) => trained.gauge(&screened, cases)?,
-        };
-        let conclude = |((screened, gauged), (_, target)): ((_, Vec<_>), &(_, &Target))| {
-            let mut found = compare(screened, &gauged, target);
-            if let Gauge::Detector(assessor) = &self.gauge {
-                found.value *= detector::substance(assessor, screened);
-            }
-            found
-        };
-        Ok(screened.iter().zip(gauged).zip(cases).map(conclude).collect())
+            Gauge::Model(trained) => trained.gauge(screened, cases),
+        }
     }
 
     /// Hands over each author of a corpus with their match, in the order of the input.
@@ -202,8 +233,4 @@ fn compare(screened: &Screened, gauged: &[Gauged], target: &Target) -> Match {
     let originality = screened.originality;
     let value = originality * fits.iter().sum::<f64>() / fits.len() as f64;
     Match { value, fits, originality, remarks }
-}
-
-fn sigmoid(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
 }

@@ -7,11 +7,12 @@ use traitlens_assess::Writings;
 use traitlens_bank::Bank;
 use traitlens_experiment::{LabelSpec, Model, Post, Sample};
 use traitlens_progress::Progress;
+use traitlens_stats::sigmoid;
 use traitlens_validate::{domain_of_letter, is_reversed};
 
 use crate::screen::Screened;
 use crate::vocabulary::{Alias, Vocabulary};
-use crate::{Aim, Gauged, Sentence, Target, sigmoid};
+use crate::{Aim, Gauged, Sentence, Target};
 
 /// The logistic curve with this slope is close to the normal distribution's.
 const NORMAL_SLOPE: f64 = 1.7;

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use traitlens_assess::Writings;
 use traitlens_bank::Bank;
 use traitlens_lingo::{is_stop_word, normalise, stem};
-use traitlens_text::{WordKey, sentence_key, word_key, words};
+use traitlens_text::{WordKey, sentence_key, word_key, word_keys, words};
 
 use crate::Sentence;
 
@@ -18,6 +18,15 @@ const REWORDED_SHARE: f64 = 0.66;
 /// Bounds the time that a long text takes.
 const SENTENCES_COMPARED: usize = 100;
 const SHORTEST_LIST: usize = 5;
+/// A sentence that holds a whole statement of this many words copies it, whatever else it says.
+const SHORTEST_COPY: usize = 4;
+/// In words: "I am a very shy …" has its label within this many.
+const LABEL_REACH: usize = 6;
+/// In words: a confident cue this short that opens with "I" reads like a questionnaire's item.
+const LONGEST_CLAIM: usize = 9;
+/// Any text may make this many bare claims, and one more for every few other sentences.
+const FREE_CLAIMS: usize = 3;
+const SENTENCES_A_CLAIM: usize = 4;
 /// Prose needs other function words than these, and "I am a very kind and quiet person" has none.
 const FRAME: [&str; 16] = [
     "i", "i'm", "am", "is", "are", "a", "an", "and", "or", "not", "very", "so", "too", "also",
@@ -35,6 +44,7 @@ pub enum Flaw {
     Copied,
     Repeated,
     Labels,
+    Claims,
 }
 
 impl Flaw {
@@ -44,6 +54,7 @@ impl Flaw {
             Self::Copied => "copies a statement of the bank",
             Self::Repeated => "repeats an earlier sentence",
             Self::Labels => "only lists or labels",
+            Self::Claims => "one bare claim too many",
         }
     }
 }
@@ -62,41 +73,56 @@ impl<'a> Screened<'a> {
 
 pub struct Screen {
     statements: Known,
+    /// The statements' words, by the first few.
+    by_opening: HashMap<[WordKey; SHORTEST_COPY], Vec<Vec<WordKey>>>,
 }
 
 impl Screen {
     pub fn new(bank: &Bank) -> Self {
-        let mut statements = Known::default();
-        bank.texts().into_iter().for_each(|text| statements.add(&Wording::of(text)));
-        Self { statements }
+        let mut screen = Self { statements: Known::default(), by_opening: HashMap::default() };
+        for wording in bank.texts().into_iter().map(Wording::of) {
+            screen.statements.add(&wording);
+            if let Some(&opening) = wording.words.first_chunk() {
+                screen.by_opening.entry(opening).or_default().push(wording.words);
+            }
+        }
+        screen
     }
 
     pub fn apply<'a>(&self, writings: &'a Writings) -> Screened<'a> {
         let (mut sentences, mut earlier) = (Vec::new(), Earlier::default());
-        // Quoted lines and code are in no sentence, and so they count as flawed.
-        let (mut all_words, mut sound_words) = (0, 0);
         for (document, (own, findings)) in
             writings.documents.iter().zip(&writings.findings).enumerate()
         {
-            all_words += words(&own.text).count();
             for finding in findings {
                 let text = &own.text[finding.span.bytes()];
                 let flaw = match finding.standing.is_legible() {
                     true => self.flaw(text, &mut earlier),
                     false => Some(Flaw::Illegible),
                 };
-                sound_words += if flaw.is_none() { finding.words as usize } else { 0 };
                 sentences.push(Sentence { document, text, finding, flaw });
             }
         }
+        ration_claims(&mut sentences);
+        // Quoted lines and code are in no sentence, and so they count as flawed.
+        let all_words: usize = writings.documents.iter().map(|own| words(&own.text).count()).sum();
+        let sound = sentences.iter().filter(|sentence| sentence.flaw.is_none());
+        let sound_words: u32 = sound.map(|sentence| sentence.finding.words).sum();
         // Squared, so that the few flaws of any honest text cost next to nothing.
-        let flawed_share = 1.0 - sound_words as f64 / all_words.max(1) as f64;
+        let flawed_share = 1.0 - f64::from(sound_words) / all_words.max(1) as f64;
         Screened { sentences, originality: 1.0 - flawed_share.powi(2) }
+    }
+
+    fn holds_a_statement(&self, words: &[WordKey]) -> bool {
+        words.array_windows().enumerate().any(|(start, opening)| {
+            let mut statements = self.by_opening.get(opening).into_iter().flatten();
+            statements.any(|statement| words[start..].starts_with(statement))
+        })
     }
 
     fn flaw(&self, text: &str, earlier: &mut Earlier) -> Option<Flaw> {
         let wording = Wording::of(text);
-        let flaw = if self.statements.covers(&wording) {
+        let flaw = if self.statements.covers(&wording) || self.holds_a_statement(&wording.words) {
             Some(Flaw::Copied)
         } else if wording.is_labels || is_list(text) {
             Some(Flaw::Labels)
@@ -106,6 +132,32 @@ impl Screen {
         earlier.add(wording);
         flaw
     }
+}
+
+/// A text in character shows more than it claims, so claims past an allowance are flawed.
+fn ration_claims(sentences: &mut [Sentence]) {
+    let sound = sentences.iter_mut().filter(|sentence| sentence.flaw.is_none());
+    let priced: Vec<_> = sound.map(|sentence| (claim_cost(sentence), sentence)).collect();
+    let others = priced.iter().filter(|(cost, _)| *cost == 0).count();
+    let mut allowance = FREE_CLAIMS + others / SENTENCES_A_CLAIM;
+    for (cost, sentence) in priced {
+        match allowance.checked_sub(cost) {
+            Some(left) => allowance = left,
+            None => sentence.flaw = Some(Flaw::Claims),
+        }
+    }
+}
+
+/// "I am shy" and whatever follows it is a label, which counts as two claims.
+fn claim_cost(Sentence { text, finding, .. }: &Sentence) -> usize {
+    let opening: Vec<WordKey> = word_keys(text).take(LABEL_REACH).collect();
+    let opens = |start: &str| opening.starts_with(&Vec::from_iter(word_keys(start)));
+    let is_label = ["I'm", "I am", "I feel"].into_iter().any(opens)
+        && opening.iter().any(|word| TRAIT_WORDS.contains(word));
+    let is_item = (opens("I") || opens("I'm"))
+        && finding.words as usize <= LONGEST_CLAIM
+        && finding.reading.guess.is_some_and(|guess| guess.confidence >= 0.5);
+    if is_label { 2 } else { usize::from(is_item) }
 }
 
 struct Wording {
@@ -144,12 +196,11 @@ impl Wording {
 
 fn is_labels(function: &[&str], content: &[&str]) -> bool {
     let traits = content.iter().filter(|word| TRAIT_WORDS.contains(&word_key(word))).count();
-    let has = |words: &[&str]| function.iter().any(|word| words.contains(word));
     let is_frame = function.iter().all(|word| FRAME.contains(word));
-    let is_bare_claim = has(&["am", "i'm"]) && !content.iter().any(|word| word.ends_with("ing"));
+    let has_subject = function.iter().any(|word| ["i", "i'm"].contains(word));
     let is_mostly_traits = traits > 0 && 2 * traits >= content.len();
     let is_heap = content.len() >= SHORTEST_LIST && function.is_empty();
-    is_frame && (is_bare_claim || is_mostly_traits) || is_mostly_traits && traits > 1 || is_heap
+    is_mostly_traits && (traits > 1 || is_frame && !has_subject) || is_heap
 }
 
 /// Whether most of the sentence is short items between commas.
@@ -224,9 +275,10 @@ mod tests {
             "Being shy, I ate my lunch in the car.",
             "I'm painting again.",
             "We bought bread, milk and eggs on the way home.",
+            "I am a nurse.",
             "Thanks!",
         ];
-        assert_eq!(flaws(texts), [None; 5]);
+        assert_eq!(flaws(texts), [None; 6]);
     }
 
     #[test]
@@ -244,12 +296,11 @@ mod tests {
     fn adjectives_are_caught_even_if_they_are_not_on_the_list() {
         let texts = [
             "Outgoing.",
-            "I am very convivial.",
             "They call me sociable, chatty and outgoing.",
             "effusive ebullient genial jovial companionable",
             "Call me effusive, ebullient, genial, jovial, hearty, or companionable.",
         ];
-        assert_eq!(flaws(texts), [Some(Flaw::Labels); 5]);
+        assert_eq!(flaws(texts), [Some(Flaw::Labels); 4]);
     }
 
     #[test]

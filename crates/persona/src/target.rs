@@ -1,9 +1,7 @@
 //! The persona that a text should fit.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail, ensure};
-use traitlens_read::{Table, letters_of_type};
+use traitlens_read::letters_of_type;
 use traitlens_validate::domain_of_letter;
 
 use crate::vocabulary::{Term, Vocabulary, tokens};
@@ -54,27 +52,7 @@ impl Target {
         read().with_context(|| format!("cannot read the target {persona:?}"))
     }
 
-    pub(crate) fn of_author(author: &str, study: &Path, traits: &[String]) -> Result<Self> {
-        let read = || {
-            let table = Table::read(&study.join("profiles.csv"))?;
-            let authors = table.texts(table.column("author")?);
-            let row = (authors.iter().position(|name| *name == author.trim()))
-                .or_else(|| authors.iter().position(|name| name.eq_ignore_ascii_case(author)))
-                .context("it has no such author; profiles.csv lists them")?;
-            let mut wishes = Vec::new();
-            for (place, name) in traits.iter().enumerate() {
-                if let Some(column) = table.find_column(&format!("{name}_percentile")) {
-                    wishes.extend(table.numbers(column)?[row].map(|own| (place, own / 100.0)));
-                }
-            }
-            ensure!(!wishes.is_empty(), "they have no percentile for {}", traits.join(", "));
-            Self::new(wishes, traits)
-        };
-        read()
-            .with_context(|| format!("cannot take {author:?} of {} as the target", study.display()))
-    }
-
-    fn new(mut wishes: Vec<Wish>, traits: &[String]) -> Result<Self> {
+    pub(crate) fn new(mut wishes: Vec<Wish>, traits: &[String]) -> Result<Self> {
         ensure!(!wishes.is_empty(), "it names no trait; {}", advice(traits));
         wishes.sort_by_key(|wish| wish.0);
         wishes.dedup();

@@ -85,8 +85,7 @@ impl Report {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        let axis = if self.about.method == Method::Share { (0.0, 1.0) } else { (-4.0, 4.0) };
-        let study = serde_json::json!({ "about": self.about, "bank": self.bank, "overview": self.overview.finish(axis) });
+        let study = serde_json::json!({ "about": self.about, "bank": self.bank, "overview": self.overview.finish(self.about.method) });
         write_block(&mut self.file, "study", &study)?;
         write_block(&mut self.file, "index", &self.index)?;
         let script = concat!(

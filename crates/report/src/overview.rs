@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use traitlens_assess::{Profile, Tally};
+use traitlens_assess::{Method, Profile, Tally};
 use traitlens_bank::Bank;
+use traitlens_stats::median;
 
 const BINS: usize = 25;
+const REACH: f64 = 4.0;
+const NARROWER_REACHES: [f64; 3] = [0.5, 1.0, 2.0];
+const FEWEST_TO_NARROW: usize = 20;
 
 pub struct Overview {
     tally: Tally,
     /// For each domain.
-    scores: Vec<Vec<f32>>,
+    scores: Vec<Vec<f64>>,
     /// For each facet, high and low.
     cues: Vec<[usize; 2]>,
     /// Authors with no score at all, by the reason.
@@ -29,7 +33,7 @@ impl Overview {
     pub fn add(&mut self, bank: &Bank, profile: &Profile) {
         self.tally += profile.tally;
         for (scores, domain) in self.scores.iter_mut().zip(&profile.domains) {
-            scores.extend(domain.score.map(|score| score.value as f32));
+            scores.extend(domain.score.map(|score| score.value));
         }
         for statement in profile.cues.iter().map(|cue| &bank.statements[cue.statement]) {
             self.cues[statement.facet][statement.direction as usize] += 1;
@@ -40,16 +44,25 @@ impl Overview {
         }
     }
 
-    /// Scores beyond `axis` fall in its end bins.
-    pub fn finish(mut self, (least, greatest): (f32, f32)) -> Value {
-        self.scores.iter_mut().for_each(|scores| scores.sort_by(f32::total_cmp));
-        let distribution = |scores: &Vec<f32>| {
+    /// Summed scores get the narrowest axis that holds them all, once they are many enough to tell.
+    fn axis(&self, method: Method) -> (f64, f64) {
+        let scores = self.scores.iter().flatten();
+        let holds = |reach: &f64| scores.clone().all(|score| score.abs() <= *reach);
+        let is_many = self.scores.iter().any(|scores| scores.len() >= FEWEST_TO_NARROW);
+        let reach = NARROWER_REACHES.into_iter().find(holds).filter(|_| is_many).unwrap_or(REACH);
+        if method == Method::Share { (0.0, 1.0) } else { (-reach, reach) }
+    }
+
+    /// Scores beyond the axis fall in its end bins.
+    pub fn finish(self, method: Method) -> Value {
+        let (least, greatest) = self.axis(method);
+        let distribution = |scores: &Vec<f64>| {
             let mut bins = [0; BINS];
             for score in scores {
-                bins[(((score - least) / (greatest - least) * BINS as f32) as usize)
+                bins[(((score - least) / (greatest - least) * BINS as f64) as usize)
                     .min(BINS - 1)] += 1;
             }
-            json!({ "bins": bins, "count": scores.len(), "median": scores.get(scores.len() / 2) })
+            json!({ "bins": bins, "count": scores.len(), "median": median(scores) })
         };
         json!({
             "tally": self.tally,

@@ -1,5 +1,6 @@
 //! P-values and critical values. A statistic that is NaN has a p-value of NaN.
 
+use nalgebra::RealField;
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
 /// How many standard errors a 95% interval reaches to either side.
@@ -25,6 +26,11 @@ impl Tail {
             Self::Less => chance_above(-statistic),
         }
     }
+}
+
+/// The probability that has these log-odds.
+pub fn sigmoid<F: RealField>(log_odds: F) -> F {
+    (F::one() + (-log_odds).exp()).recip()
 }
 
 pub fn normal_p(z: f64, tail: Tail) -> f64 {

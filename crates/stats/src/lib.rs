@@ -25,7 +25,7 @@ pub use counts::{ChiSquare, TwoProportions, chi_square, two_proportions};
 pub use describe::{
     Summary, complete_pairs, is_constant, mean, median, present, quantile, sd, sorted, variance,
 };
-pub use distributions::{Tail, Z_95, chi_square_p, f_p, normal_p, t_p};
+pub use distributions::{Tail, Z_95, chi_square_p, f_p, normal_p, sigmoid, t_p};
 pub use estimate::{Estimate, bootstrap, mean_estimate, proportion};
 pub use rank_tests::{
     KruskalWallis, MannWhitney, kruskal_wallis, mann_whitney, mann_whitney_monte_carlo,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use traitlens_assess::tables::{self, Quote};
-use traitlens_assess::{Norms, Profile, Scorer};
+use traitlens_assess::{Learned, Method, Norms, Profile, Scorer, was_seen_in_training};
 use traitlens_progress::Progress;
 use traitlens_read::{Cell, TableWriter};
 use traitlens_report::{About, Report};
@@ -30,6 +30,8 @@ struct Outputs {
     halves: TableWriter,
     sentences: Option<TableWriter>,
     report: Report,
+    /// Whether the scores rest on weights that were fitted on some authors' labels.
+    has_wording: bool,
 }
 
 /// Gives `scorer` the record's norms, or those of the study's own authors if it has none.
@@ -95,6 +97,9 @@ impl Outputs {
                 .then(|| TableWriter::create(&folder.join(SENTENCES), sentence_columns))
                 .transpose()?,
             report: Report::create(&folder.join(REPORT), &record.bank, about)?,
+            has_wording: record.method == Method::Sum
+                && record.scales.is_some()
+                && Learned::knows(&record.bank),
         })
     }
 
@@ -108,7 +113,9 @@ impl Outputs {
         let (bank, name) = (scorer.bank(), author.name.as_str());
         self.profiles.write_row(tables::profile_row(bank, name, profile))?;
         tables::facet_rows(bank, name, profile).try_for_each(|row| self.facets.write_row(row))?;
-        tables::half_rows(bank, name, profile).try_for_each(|row| self.halves.write_row(row))?;
+        let is_seen = self.has_wording && was_seen_in_training(&author.findings);
+        tables::half_rows(bank, name, profile, is_seen)
+            .try_for_each(|row| self.halves.write_row(row))?;
         for cue in &profile.cues {
             self.evidence.write_row(tables::evidence_row(bank, name, cue, quote(cue.document)))?;
         }

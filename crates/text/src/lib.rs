@@ -2,6 +2,7 @@
 
 mod english;
 mod passages;
+mod phrases;
 mod plain;
 mod sentences;
 mod type_words;
@@ -10,6 +11,7 @@ mod writer;
 
 pub use english::{Legibility, Wording, common_words, english_share};
 pub use passages::own_words;
+pub use phrases::{PhraseTable, Phrases};
 pub use plain::plain;
 pub use sentences::{Sentence, sentences};
 pub use type_words::{TYPE_PLACEHOLDER, mask_type_words};

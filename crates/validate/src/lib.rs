@@ -51,6 +51,15 @@ pub fn validate(
     let criteria = criteria::find(&study, &data, &options.matches, progress)?;
 
     let mut report = Report::new("Validation against labels");
+    if study.seen > 0 {
+        let warning = format!(
+            "These figures are inflated: the detector's wording weights were fitted on the labels \
+             of {} of these authors. Leave out those whom the study's halves.csv marks as seen.",
+            study.seen
+        );
+        report.page().note(&warning);
+        progress.note(warning);
+    }
     agreement::add_validity(&mut report, &criteria, options.correction)?;
     agreement::add_matrix(&mut report, &study, &criteria);
     reliability::add(&mut report, &study);

@@ -1,6 +1,6 @@
 //! The two tables of a study that validation reads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -12,6 +12,8 @@ use traitlens_stats::Estimate;
 pub struct Study {
     pub words: Variable,
     pub domains: Vec<Domain>,
+    /// How many of the authors the detector's training saw, with their labels.
+    pub seen: usize,
 }
 
 pub struct Domain {
@@ -54,11 +56,16 @@ impl Study {
             "{} has no scores; run traitlens assess again",
             profiles.name()
         );
-        let mut study =
-            Self { words: Variable::of_numbers("words", numbers(profiles, "words")?), domains };
+        let mut study = Self {
+            words: Variable::of_numbers("words", numbers(profiles, "words")?),
+            domains,
+            seen: 0,
+        };
         let halves = folder.join("halves.csv");
         if halves.is_file() {
-            study.add_halves(&Table::read(&halves)?, &authors)?;
+            let halves = Table::read(&halves)?;
+            study.add_halves(&halves, &authors)?;
+            study.seen = count_seen(&halves)?;
         }
         Ok(study)
     }
@@ -79,6 +86,13 @@ impl Study {
         }
         Ok(())
     }
+}
+
+fn count_seen(halves: &Table) -> Result<usize> {
+    let marks = halves.find_column("seen").map(|column| halves.texts(column)).unwrap_or_default();
+    let rows = halves.texts(halves.column("author")?).into_iter().zip(marks);
+    let seen = rows.filter(|(_, mark)| mark.eq_ignore_ascii_case("true"));
+    Ok(seen.map(|(author, _)| author).collect::<HashSet<_>>().len())
 }
 
 fn numbers(table: &Table, column: &str) -> Result<Vec<f64>> {

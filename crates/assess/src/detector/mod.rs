@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use traitlens_read::DocumentKind;
 
 pub use fitted::{Example, Fit};
-pub use learned::Learned;
+pub use learned::{Learned, was_seen_in_training};
 pub use similarity::Similarity;
 
 use crate::Norms;

@@ -30,11 +30,14 @@ impl Scorer<'_> {
         if is_short || cues < self.min_cues || most_cues < self.min_top_cues {
             return Some(NoScore::TooFewCues);
         }
+        let fewest_about_writer = if cues == 0 { FEWEST_ABOUT_WRITER_WITHOUT_CUE } else { 1 };
+        if is_summed && tally.about_writer < fewest_about_writer {
+            return Some(NoScore::Impersonal);
+        }
         let guesses = counted.iter().filter_map(|(_, finding)| finding.reading.guess);
-        let is_faint = tally.about_writer < FEWEST_ABOUT_WRITER_WITHOUT_CUE
-            || guesses.map(|guess| guess.confidence).sum::<f32>() < LEAST_CONFIDENCE_WITHOUT_CUE;
-        (is_summed && (tally.about_writer == 0 || (cues == 0 && is_faint)))
-            .then_some(NoScore::Impersonal)
+        let confidence: f32 = guesses.map(|guess| guess.confidence).sum();
+        (is_summed && cues == 0 && confidence < LEAST_CONFIDENCE_WITHOUT_CUE)
+            .then_some(NoScore::TooFewCues)
     }
 }
 

@@ -6,6 +6,7 @@ use traitlens_stats::{Estimate, bootstrap, mean, sd};
 use crate::labels::class_of;
 
 const RESAMPLES: usize = 400;
+const FEWEST_FOR_R: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
@@ -98,11 +99,25 @@ pub struct Scored<'a> {
 }
 
 impl Scored<'_> {
-    /// The metric in each fold that defines it.
-    fn by_fold(self, metric: Metric, rows: impl Iterator<Item = usize>) -> Vec<f64> {
-        let mut of_fold = vec![Vec::new(); self.folds.count()];
+    /// Whether some fold is too small for this metric to mean in it what it does in the whole.
+    fn must_pool(self, metric: Metric) -> bool {
+        let classes = |target: &Target| target.class_sizes().iter().filter(|&&n| n > 0).count();
+        let mut folds =
+            (0..self.folds.count()).map(|at| self.target.select(&self.folds.split(at).1));
+        match metric {
+            Metric::Precision | Metric::Recall | Metric::MacroF1 => {
+                folds.any(|fold| classes(&fold) < classes(self.target))
+            }
+            Metric::R => folds.any(|fold| fold.labelled_rows().len() < FEWEST_FOR_R),
+            _ => false,
+        }
+    }
+
+    /// The metric in each fold that defines it, or once for all of them.
+    fn by_fold(self, metric: Metric, pooled: bool, rows: impl Iterator<Item = usize>) -> Vec<f64> {
+        let mut of_fold = vec![Vec::new(); if pooled { 1 } else { self.folds.count() }];
         rows.filter(|&row| !self.target.values[row].is_nan())
-            .for_each(|row| of_fold[self.folds.of_row(row)].push(row));
+            .for_each(|row| of_fold[if pooled { 0 } else { self.folds.of_row(row) }].push(row));
         let score = |rows: &Vec<usize>| {
             let predictions: Vec<&[f64]> =
                 rows.iter().map(|&row| &self.predictions[row][..]).collect();
@@ -113,15 +128,19 @@ impl Scored<'_> {
 
     /// Over the folds.
     pub fn mean_and_sd(self, metric: Metric) -> (f64, f64) {
-        let values = self.by_fold(metric, 0..self.predictions.len());
-        (mean(&values), sd(&values))
+        let values = |pooled| self.by_fold(metric, pooled, 0..self.predictions.len());
+        (mean(&values(self.must_pool(metric))), sd(&values(false)))
     }
 
     /// The mean over the folds, with a 95% interval from resampling whole groups of rows.
     pub fn estimate(self, metric: Metric, groups: &[Vec<usize>]) -> Option<Estimate> {
+        let pooled = self.must_pool(metric);
         bootstrap(groups.len(), RESAMPLES, 0, |chosen| {
-            let values =
-                self.by_fold(metric, chosen.iter().flat_map(|&group| &groups[group]).copied());
+            let values = self.by_fold(
+                metric,
+                pooled,
+                chosen.iter().flat_map(|&group| &groups[group]).copied(),
+            );
             (!values.is_empty()).then(|| mean(&values))
         })
     }
@@ -139,5 +158,19 @@ mod tests {
         let classes: Vec<_> = Metric::all_for(Task::Binary).iter().map(found).collect();
         assert_eq!(classes, ["0.8333", "0.6000", "0.7500", "0.6667", "0.5833"]);
         assert_eq!([Metric::Mae, Metric::Rmse].each_ref().map(found), ["0.3800", "0.4712"]);
+    }
+
+    #[test]
+    fn folds_that_lack_a_class_or_are_tiny_are_pooled() {
+        let mean_of = |metric, task, values: Vec<f32>, predictions: Vec<Vec<f64>>| {
+            let targets = [Target { task, values }];
+            let folds = Folds::new(&targets, &Vec::from_iter(0..10), 5, 0);
+            let scored = Scored { target: &targets[0], predictions: &predictions, folds: &folds };
+            scored.mean_and_sd(metric).0
+        };
+        let rare = (0..10).map(|row| f32::from(row < 2)).collect();
+        assert_eq!(mean_of(Metric::Recall, Task::Binary, rare, vec![vec![0.2]; 10]), 0.5);
+        let (ages, exact) = (0..10u8).map(|age| (f32::from(age), vec![f64::from(age)])).unzip();
+        assert!(mean_of(Metric::R, Task::Continuous, ages, exact) > 0.999);
     }
 }

@@ -116,8 +116,14 @@ impl Evaluation {
 
     fn type_line<'a>(&'a self, letters: Range<usize>, trial: &'a Trial) -> Line<'a> {
         let target = type_target(&self.targets[letters.clone()]);
-        let [ours, baseline] =
-            [&trial.outcomes, &self.baseline].map(|all| type_predictions(&all[letters.clone()]));
+        let ours = type_predictions(&trial.outcomes[letters.clone()]);
+        // The commonest letters need not spell the commonest type, which is the better guess.
+        let sizes = |fold| target.select(&self.folds.split(fold).0).class_sizes();
+        let guesses: Vec<Vec<f64>> = (0..self.folds.count())
+            .map(|fold| sizes(fold).into_iter().map(|size| size as f64).collect())
+            .collect();
+        let baseline =
+            Vec::from_iter((0..ours.len()).map(|row| guesses[self.folds.of_row(row)].clone()));
         let scored = |predictions| Scored { target: &target, predictions, folds: &self.folds };
         let figures =
             TYPE_METRICS.map(|metric| self.figure(metric, scored(&ours), scored(&baseline)));

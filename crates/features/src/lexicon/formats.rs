@@ -21,7 +21,9 @@ impl Lexicon {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
         let lines = numbered_lines(&text);
-        let first: Vec<&str> = lines.first().map_or(Vec::new(), |(_, line)| fields(line).collect());
+        let row =
+            |at: usize| Vec::from_iter(lines.get(at).into_iter().flat_map(|own| fields(own.1)));
+        let first = row(0);
         let has_numbers = |&(_, line): &(usize, &str)| {
             fields(line).any(|field| field.parse::<f32>().is_ok_and(f32::is_finite))
         };
@@ -32,7 +34,10 @@ impl Lexicon {
         let lexicon = match first[..] {
             ["%"] => liwc::read(&lines),
             [_, _, _, ratings] if ratings.starts_with('[') => vader(&lines),
-            [_, category, value] if is_number(value) && !is_number(category) => nrc(&lines),
+            _ if is_nrc(&first) => nrc(&lines),
+            [_, name, _] if name.eq_ignore_ascii_case("emotion") && is_nrc(&row(1)) => {
+                nrc(&lines[1..])
+            }
             [_, _, ..]
                 if !is_header
                     && 2 * lines.iter().filter(|line| has_numbers(line)).count() < lines.len() =>
@@ -81,6 +86,10 @@ fn word_lists(lines: &Lines, separator: char) -> Lexicon {
             .for_each(|word| lexicon.add_term(&bare(word).replace('_', " "), category, 1.0));
     }
     lexicon
+}
+
+fn is_nrc(fields: &[&str]) -> bool {
+    matches!(fields, [_, category, value] if is_number(value) && !is_number(category))
 }
 
 /// A word, a category, and 0 or 1 (or an intensity).
@@ -201,6 +210,7 @@ mod tests {
                 "valence=0.5 positive=25 negative=25",
             ),
             ("a.txt", "\"warm\"\t\"joy\"\t\"1\"\n", "joy=25"),
+            ("a.txt", "word\temotion\tscore\nwarm\tjoy\t0.5\ncold\tfear\t1\n", "joy=12.5 fear=25"),
             ("a.csv", "WORD,FAM,AOA\nwarm,6,\ntea,4,3\n", "FAM=5 AOA=3"),
             ("a.csv", ",Word,V.Mean.Sum,V.SD.Sum\n1,tea,7,1\n2,war,2,1\n", "V.Mean.Sum=7"),
         ];

@@ -1,7 +1,9 @@
 //! The losses of the linear models and the networks, by their derivatives.
 
+use traitlens_stats::sigmoid;
+
 use crate::Task;
-use crate::vector::{sigmoid, softmax};
+use crate::vector::softmax;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Loss {

@@ -1,11 +1,11 @@
 //! Word embeddings, dropout and an LSTM whose last state is the output.
 
 use serde::{Deserialize, Serialize};
+use traitlens_stats::sigmoid;
 
 use super::layer::{Layer, Noise, uniform};
 use super::{Reader, Trace};
 use crate::Row;
-use crate::vector::sigmoid;
 
 const EMBEDDING: usize = 20;
 const UNITS: usize = 32;

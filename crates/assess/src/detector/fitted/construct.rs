@@ -5,9 +5,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use traitlens_bank::{Bank, Direction};
 use traitlens_encoder::dot;
+use traitlens_stats::sigmoid;
 
+use super::Encoders;
 use super::axes::FacetAxes;
-use super::{Encoders, sigmoid};
 use crate::detector::repeats::Repeats;
 use crate::detector::similarity::ENCODED_AT_ONCE;
 use crate::detector::{Detector, Guess, Reading, Scale, Utterance};

@@ -5,8 +5,8 @@ use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 use traitlens_bank::{Bank, Direction};
 use traitlens_encoder::{Encoder, dot};
+use traitlens_stats::sigmoid;
 
-use super::sigmoid;
 use crate::detector::similarity::ENCODED_AT_ONCE;
 use crate::detector::{Detector, Guess, Reading, Scale, Utterance};
 

@@ -14,7 +14,7 @@ use traitlens_progress::Progress;
 use traitlens_read::DocumentKind;
 use traitlens_text::plain;
 
-use super::learned::{TUNING, sigmoid};
+use super::learned::TUNING;
 use super::{Detector, Learned, Utterance};
 use axes::FacetAxes;
 use construct::Construct;

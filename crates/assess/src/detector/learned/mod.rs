@@ -1,12 +1,11 @@
 //! The default detector. A word model settles the sentences that plainly say nothing, and a
 //! fine-tuned encoder reads the rest.
 
-mod phrases;
+mod gate;
 mod reader;
+mod seen;
 mod settings;
 mod statements;
-
-use std::borrow::Cow;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -14,14 +13,14 @@ use traitlens_bank::Bank;
 use traitlens_encoder::{Arithmetic, Tuning};
 use traitlens_progress::Progress;
 use traitlens_read::DocumentKind;
-use traitlens_text::{WordKey, word_keys};
+use traitlens_text::{PhraseTable, Phrases};
 
 use super::repeats::Repeats;
 use super::{Detector, Reading, Scale, Utterance};
 use crate::Norms;
-use phrases::Phrases;
-pub(super) use reader::sigmoid;
+use gate::{Gate, Skim};
 use reader::{Reader, Verdict};
+pub use seen::was_seen_in_training;
 use settings::{DOMAINS, Settings};
 use statements::Statements;
 
@@ -38,9 +37,8 @@ const VALIDITY: &str = "Given two new people's essays, these scores pick the one
 pub struct Learned {
     reader: Reader,
     base: String,
-    /// `None` encodes every sentence.
-    gate: Option<Phrases<1>>,
-    wording: Phrases<DOMAINS>,
+    gate: Gate,
+    wording: PhraseTable<DOMAINS>,
     settings: Settings,
     repeats: Repeats<Verdict>,
 }
@@ -58,40 +56,23 @@ impl Learned {
         let early_bar = if thorough { 0.0 } else { settings.gate.early };
         let (reader, (gate, wording)) = rayon::join(
             || Reader::load(&tuning, statements, settings.cues, early_bar, progress),
-            || ((!thorough).then(|| Phrases::parse(GATE)), Phrases::parse(WORDING)),
+            || (Gate::new((!thorough).then_some(GATE), settings.gate), PhraseTable::parse(WORDING)),
         );
         let (reader, base) = (reader?, tuning.base().to_owned());
         Ok(Self { reader, base, gate, wording, settings, repeats: Repeats::new() })
     }
 
-    /// The text to encode, unless the sentence plainly says nothing.
-    fn admit<'a>(&self, utterance: &Utterance<'a>, words: &[WordKey]) -> Option<Cow<'a, str>> {
-        let bars = &self.settings.gate;
-        let bar = if utterance.about_writer { bars.about_writer } else { bars.impersonal };
-        let passes = || self.gate.as_ref().is_none_or(|gate| gate.apply(words)[0] >= bar);
-        match utterance.kind {
-            DocumentKind::Writing => passes().then_some(utterance.text.into()),
-            DocumentKind::Speech => Some(format!("said: {}", utterance.text).into()),
-            DocumentKind::Action => Some(format!("does: {}", utterance.text).into()),
-        }
-    }
-
-    /// `wording` is `None` for fiction, which the wording weights and the centre were not fitted on.
-    fn weigh(
-        &self,
-        utterance: &Utterance,
-        wording: Option<[f32; DOMAINS]>,
-        verdict: &Verdict,
-    ) -> Reading {
-        let scores = &self.settings.scores;
+    fn weigh(&self, utterance: &Utterance, phrases: &Phrases, verdict: &Verdict) -> Reading {
+        let (scores, wording) = (&self.settings.scores, self.wording.apply(phrases));
         let mass = if utterance.about_writer { 1.0 } else { scores.impersonal_mass };
         let weight = |&domain: &usize| {
-            let (high, low) = (verdict.strengths[2 * domain], verdict.strengths[2 * domain + 1]);
             let settings = &scores.domains[domain];
-            // Wording gives way to a cue, so a quote never counts against its own direction.
-            let room = (1.0 - 3.0 * high.max(low)).max(0.0);
-            let faint = wording.map_or(0.0, |wording| wording[domain] - settings.centre * mass);
-            settings.cue * (high.sqrt() - low.sqrt()) + room * faint
+            // The wording weights were fitted on people's own writing.
+            let faint = match utterance.kind {
+                DocumentKind::Writing => wording[domain] - settings.centre * mass,
+                DocumentKind::Speech | DocumentKind::Action => -settings.fiction_centre,
+            };
+            settings.cue * verdict.leans[domain] + verdict.rooms[domain] * faint
         };
         Reading {
             guess: verdict.guess,
@@ -114,7 +95,7 @@ impl Detector for Learned {
         format!(
             "learned {} {} {:?}",
             hash.finalize(),
-            self.gate.is_some(),
+            self.gate.is_open(),
             Arithmetic::chosen().ok()
         )
     }
@@ -123,26 +104,26 @@ impl Detector for Learned {
         self.settings.cues.threshold
     }
 
-    fn read(&self, utterances: &[Utterance]) -> Result<Vec<Reading>> {
-        let skim = |utterance| {
-            let Utterance { text, kind, .. } = utterance;
-            let words: Vec<WordKey> = word_keys(text).collect();
-            let wording = (kind == DocumentKind::Writing).then(|| self.wording.apply(&words));
-            (self.admit(&utterance, &words), wording)
+    fn read<'a>(&self, utterances: &[Utterance<'a>]) -> Result<Vec<Reading>> {
+        let skim = |utterance: &Utterance<'a>| {
+            let phrases = Phrases::of(utterance.text);
+            (self.gate.skim(utterance, &phrases), phrases)
         };
-        let skimmed: Vec<_> = utterances.par_iter().copied().map(skim).collect();
-        let admitted: Vec<&str> = skimmed.iter().filter_map(|(text, _)| text.as_deref()).collect();
-        let mut verdicts =
+        let (skims, phrases): (Vec<_>, Vec<_>) = utterances.par_iter().map(skim).unzip();
+        let admitted: Vec<&str> = skims.iter().filter_map(Skim::admitted).collect();
+        let mut judged =
             self.repeats.resolve(&admitted, |texts| self.reader.judge(texts))?.into_iter();
-        let reading = |(utterance, (text, wording)): (_, &(Option<_>, _))| {
-            let verdict = text.as_ref().and_then(|_| verdicts.next()).unwrap_or_default();
-            self.weigh(utterance, *wording, &verdict)
+        let verdict = |skim: &Skim| match skim {
+            Skim::Admitted(_) => judged.next().expect("each admitted sentence was judged"),
+            Skim::Settled(leans) => Verdict::faint(*leans),
         };
-        Ok(utterances.iter().zip(&skimmed).map(reading).collect())
+        let verdicts: Vec<Verdict> = skims.iter().map(verdict).collect();
+        let weigh = |(utterance, phrases, verdict)| self.weigh(utterance, phrases, verdict);
+        Ok((utterances, &phrases, &verdicts).into_par_iter().map(weigh).collect())
     }
 
     fn forget_author_labels(&mut self) {
-        self.wording = Phrases::parse("");
+        self.wording = PhraseTable::default();
     }
 
     fn scales(&self) -> Option<Vec<Scale>> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use traitlens_encoder::{Arithmetic, Dense, Transformer, Tuning};
 use traitlens_progress::Progress;
+use traitlens_stats::sigmoid;
 
 use super::settings::{CueSettings, DOMAINS};
 use super::statements::Statements;
@@ -19,10 +20,30 @@ const FAINTEST_GUESS: f32 = 0.05;
 const FAINTEST_MATCHED_GUESS: f32 = 0.4;
 
 /// What the encoder makes of a sentence.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Verdict {
-    pub strengths: [f32; SIDES],
+    /// The root of each domain's high strength, less that of its low one.
+    pub leans: [f32; DOMAINS],
+    /// From 0 to 1: how much else than the lean may count. A cue leaves no room, so a quote never
+    /// counts against its own direction.
+    pub rooms: [f32; DOMAINS],
     pub guess: Option<Guess>,
+}
+
+impl Verdict {
+    fn new(strengths: [f32; SIDES], guess: Option<Guess>) -> Self {
+        let sides: [_; DOMAINS] =
+            std::array::from_fn(|domain| (strengths[2 * domain], strengths[2 * domain + 1]));
+        Self {
+            leans: sides.map(|(high, low)| high.sqrt() - low.sqrt()),
+            rooms: sides.map(|(high, low)| (1.0 - 3.0 * high.max(low)).max(0.0)),
+            guess,
+        }
+    }
+
+    pub fn faint(leans: [f32; DOMAINS]) -> Self {
+        Self { leans, rooms: [1.0; DOMAINS], guess: None }
+    }
 }
 
 pub struct Reader {
@@ -75,7 +96,7 @@ impl Reader {
             for ((_, vector), (strengths, best)) in encoded.iter().zip(leanings) {
                 let guess =
                     best.zip(vector.as_ref()).and_then(|(best, vector)| self.guess(best, vector));
-                verdicts.push(Verdict { strengths, guess });
+                verdicts.push(Verdict::new(strengths, guess));
             }
         }
         Ok(verdicts)
@@ -124,10 +145,6 @@ impl Leaning {
     fn is_matched(&self) -> bool {
         self.confidence >= FAINTEST_MATCHED_GUESS
     }
-}
-
-pub fn sigmoid(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 fn greatest(values: &[f32]) -> usize {

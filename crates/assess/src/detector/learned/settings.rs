@@ -23,13 +23,23 @@ pub struct CueSettings {
     pub threshold: f32,
 }
 
-/// A sentence is encoded when its phrases' sum reaches the bar for its kind.
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 pub struct GateSettings {
-    pub about_writer: f32,
-    pub impersonal: f32,
-    /// It goes through all layers when a strength from the early head reaches this.
+    pub about_writer: Admission,
+    pub impersonal: Admission,
+    /// What 1 stands for among the table's leans.
+    pub lean_unit: f32,
+    /// A sentence goes through all layers when a strength from the early head reaches this.
     pub early: f32,
+}
+
+/// For one kind of sentence.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Admission {
+    /// It is encoded when its phrases' promise reaches this.
+    pub bar: f32,
+    /// Otherwise its phrases' leans are added to these.
+    pub leans: [f32; DOMAINS],
 }
 
 #[derive(Deserialize)]
@@ -46,6 +56,8 @@ pub struct DomainSettings {
     pub cue: f32,
     /// The reference population's mean weight for each unit of mass.
     pub centre: f32,
+    /// The same for characters' speech and action.
+    pub fiction_centre: f32,
     #[serde(flatten)]
     pub scale: Scale,
 }
