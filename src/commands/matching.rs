@@ -38,7 +38,7 @@ pub fn run(args: &Args, progress: &Progress) -> Result<()> {
     let corpus = Corpus::open(&args.inputs, &args.read, progress)?;
     let mut inputs = corpus.files().to_vec();
     inputs.extend(args.options.model.clone());
-    inputs.extend(args.options.detector.bank.iter().map(PathBuf::from));
+    inputs.extend(args.options.detector.files());
     inputs.extend(args.study.iter().map(|study| study.join("profiles.csv")));
     args.evidence
         .iter()

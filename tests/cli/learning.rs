@@ -218,6 +218,7 @@ fn sloan_codes_are_labels_and_action_can_be_kept_apart() {
 fn faults_are_named_and_nothing_is_lost() {
     let sandbox = sandbox();
     sandbox.write("few.csv", corpus(0..4));
+    sandbox.write("own.txt", "calm: quiet, still, gentle\n");
     sandbox.write("cut", "traitlens model 1\nabcdefgh");
     sandbox.write("later", "traitlens model 99\nabcdefgh");
     let cases = [
@@ -230,6 +231,8 @@ fn faults_are_named_and_nothing_is_lost() {
         ("evaluate posts.csv -o out --label owl --features sequence", "lstm reads"),
         ("evaluate posts.csv -o out --label age --learner naive-bayes", "continuous"),
         ("train posts.csv -o posts.csv --label owl", "is an input"),
+        ("train posts.csv -o own.txt --label owl --features vectors:own.txt", "is an input"),
+        ("features posts.csv -o own.txt --features style,Vectors:big-five:own.txt", "is an input"),
         ("predict posts.csv new.csv", "not a file that"),
         ("predict cut new.csv", "damaged"),
         ("predict later new.csv", "version 99"),

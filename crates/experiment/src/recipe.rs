@@ -66,9 +66,12 @@ impl FeatureSet {
         }
     }
 
-    /// The lexicons and models that it reads.
+    /// The lexicons, word lists and models that it reads.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter_map(|name| model_path(name).or(Group::file(name))).map(Path::to_owned)
+        self.0
+            .iter()
+            .flat_map(|name| Group::files(name).chain(model_path(name)))
+            .map(Path::to_owned)
     }
 }
 

@@ -133,10 +133,8 @@ impl<'a> Options<'a> {
 
     /// Every option but a setting names a set of word lists.
     fn likeness(&mut self) -> Result<Kind> {
-        let is_set =
-            |option: &&str| !option.contains('=') && !["action", "dialogue"].contains(option);
         let mut sets: Vec<String> =
-            self.0.extract_if(.., |option| is_set(option)).map(str::to_owned).collect();
+            self.0.extract_if(.., |option| is_word_list(option)).map(str::to_owned).collect();
         if sets.is_empty() {
             sets.push(DEFAULT_SET.to_owned());
         }
@@ -182,10 +180,18 @@ impl<'a> Options<'a> {
     }
 }
 
+fn is_word_list(option: &str) -> bool {
+    !option.contains('=') && !["action", "dialogue"].contains(&option)
+}
+
+fn lexicon_path(name: &str) -> Option<&Path> {
+    name.strip_prefix("lexicon:").map(Path::new)
+}
+
 impl Group {
     /// Parses a name, and reads the file that it may give.
     pub fn load(name: &str) -> Result<Self> {
-        let Some(path) = Self::file(name) else {
+        let Some(path) = lexicon_path(name) else {
             return Self::parse(name)
                 .with_context(|| format!("cannot use the features \"{name}\""));
         };
@@ -194,9 +200,12 @@ impl Group {
         Ok(Self { title, kind, only_action: None, most_terms: None, components: None })
     }
 
-    /// The file that a name gives.
-    pub fn file(name: &str) -> Option<&Path> {
-        name.strip_prefix("lexicon:").map(Path::new)
+    /// The files that a name may give.
+    pub fn files(name: &str) -> impl Iterator<Item = &Path> {
+        let mut options = name.split(':');
+        let has_lists = options.next().is_some_and(|kind| kind.eq_ignore_ascii_case("vectors"));
+        let lists = options.filter(move |option| has_lists && is_word_list(option));
+        lists.map(Path::new).chain(lexicon_path(name))
     }
 
     /// The one learner that can read the named group, if it is a sequence.
