@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use traitlens_features::Training;
-use traitlens_learn::{Design, Learner, Matrix, Pipeline, Settings, Target};
+use traitlens_learn::{Design, Job, Learner, Matrix, Pipeline, Settings, Target};
 use traitlens_progress::Progress;
 
 use crate::Dataset;
@@ -45,7 +45,7 @@ impl Fitted {
         }
         let design =
             Design { matrix, groups: &groups, blocks: &columns.widths(), step: columns.step() };
-        let mut pipelines = Pipeline::fit(learner, settings, design, &targets, progress)?;
+        let mut pipelines = Pipeline::fit(Job { learner, settings, design, progress }, &targets)?;
         let types = families.into_iter().zip(pipelines.split_off(data.labels.len())).collect();
         Ok(Self { pipelines, types })
     }

@@ -3,13 +3,12 @@
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use traitlens_progress::Progress;
 use traitlens_stats::sigmoid;
 
 use crate::linear::{Linear, Loss, Problem, naive_bayes, solve, stack};
 use crate::networks::Network;
 use crate::trees::{Ensemble, boost};
-use crate::{Design, Learner, Matrix, Settings, Target, Task};
+use crate::{Job, Learner, Matrix, Target, Task};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Estimator {
@@ -21,13 +20,8 @@ pub enum Estimator {
 
 impl Estimator {
     /// One for each target. Linear models share their passes over the matrix.
-    pub fn fit(
-        learner: Learner,
-        settings: &Settings,
-        design: Design,
-        targets: &[Target],
-        progress: &Progress,
-    ) -> Result<Vec<Self>> {
+    pub fn fit(job: Job, targets: &[Target]) -> Result<Vec<Self>> {
+        let Job { learner, settings, design, progress } = job;
         let linear = |loss| {
             let balanced = settings.balances(learner);
             let problem = |target: &Target| Problem {
@@ -44,24 +38,19 @@ impl Estimator {
             Learner::Ridge => linear(Loss::Squared),
             Learner::Stack => stack(settings, design, targets, progress),
             _ => {
-                let fit = |target| Self::fit_one(learner, settings, design, target, progress);
+                let fit = |target| Self::fit_one(job, target);
                 return targets.par_iter().map(fit).collect();
             }
         };
         Ok(fitted?.into_iter().map(Self::Linear).collect())
     }
 
-    fn fit_one(
-        learner: Learner,
-        settings: &Settings,
-        design: Design,
-        target: &Target,
-        progress: &Progress,
-    ) -> Result<Self> {
+    fn fit_one(job: Job, target: &Target) -> Result<Self> {
+        let Job { learner, settings, design, progress } = job;
         let labelled = target.labelled_rows();
         if labelled.len() < target.values.len() {
             return design.with_rows(&labelled, |design| {
-                Self::fit_one(learner, settings, design, &target.select(&labelled), progress)
+                Self::fit_one(Job { design, ..job }, &target.select(&labelled))
             });
         }
         let matrix = design.matrix;
@@ -82,11 +71,9 @@ impl Estimator {
                     complement,
                 ))
             }
-            Learner::Forest | Learner::ExtraTrees => {
-                Self::Forest(Ensemble::forest(learner, settings, matrix, target, progress)?)
-            }
+            Learner::Forest | Learner::ExtraTrees => Self::Forest(Ensemble::forest(job, target)?),
             Learner::Boosting => Self::Boosted(boost(settings, matrix, target, progress)?),
-            _ => Self::Network(Network::fit(learner, settings, design, target, progress)?),
+            _ => Self::Network(Network::fit(job, target)?),
         })
     }
 

@@ -16,7 +16,7 @@ mod vector;
 
 pub use folds::Folds;
 pub use matrix::{Matrix, Moments, Row};
-pub use pipeline::{Design, Input, Pipeline};
+pub use pipeline::{Design, Input, Job, Pipeline};
 pub use settings::{ClassWeights, Learner, Scaling, SelectionTest, Settings};
 pub use target::{Target, Task};
 pub use topics::Topics;

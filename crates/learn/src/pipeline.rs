@@ -41,6 +41,15 @@ pub enum Input {
     Component(usize),
 }
 
+/// What to fit, and on which rows.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub learner: Learner,
+    pub settings: &'a Settings,
+    pub design: Design<'a>,
+    pub progress: &'a Progress,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pipeline {
     task: Task,
@@ -50,43 +59,33 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// One pipeline for each target.
-    pub fn fit(
-        learner: Learner,
-        settings: &Settings,
-        design: Design,
-        targets: &[Target],
-        progress: &Progress,
-    ) -> Result<Vec<Self>> {
+    pub fn fit(job: Job, targets: &[Target]) -> Result<Vec<Self>> {
+        let Job { learner, settings, design, .. } = job;
         let is_labelled = |target: &Target| target.labelled_rows().len() > 1;
         ensure!(targets.iter().all(is_labelled), "a label has too few authors left to train on");
         let is_tuned = settings.tune && !matches!(learner, Learner::Majority | Learner::Stack);
         if !is_tuned && columns_to_keep(learner, settings, design.matrix).is_none() {
-            return Self::fit_together(learner, settings, design, targets, progress);
+            return Self::fit_together(job, targets);
         }
         let fit_alone = |target: &[Target]| match is_tuned {
             true => {
-                let best = tune(learner, settings, design, &target[0], progress)?;
-                Self::fit_together(learner, &best, design, target, progress)
+                let best = tune(job, &target[0])?;
+                Self::fit_together(Job { settings: &best, ..job }, target)
             }
-            false => Self::fit_together(learner, settings, design, target, progress),
+            false => Self::fit_together(job, target),
         };
         let fitted: Vec<_> = targets.par_chunks(1).map(fit_alone).collect::<Result<_>>()?;
         Ok(fitted.into_iter().flatten().collect())
     }
 
     /// The targets share the transforms, so columns may be selected only for a lone target.
-    fn fit_together(
-        learner: Learner,
-        settings: &Settings,
-        design: Design,
-        targets: &[Target],
-        progress: &Progress,
-    ) -> Result<Vec<Self>> {
+    fn fit_together(job: Job, targets: &[Target]) -> Result<Vec<Self>> {
+        let Job { learner, settings, design, .. } = job;
         let (transforms, matrix) = fit_transforms(learner, settings, design.matrix, &targets[0]);
         let width = [matrix.width()];
         let blocks = if width[0] == design.matrix.width() { design.blocks } else { &width };
         let design = Design { matrix: &matrix, blocks, ..design };
-        let estimators = Estimator::fit(learner, settings, design, targets, progress)?;
+        let estimators = Estimator::fit(Job { design, ..job }, targets)?;
         let assemble = |(estimator, target): (Estimator, &Target)| Self {
             task: target.task,
             transforms: transforms.clone(),

@@ -3,20 +3,14 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use traitlens_progress::Progress;
 
-use crate::{Design, Folds, Learner, Pipeline, Settings, Target, Task};
+use crate::{Folds, Job, Learner, Pipeline, Settings, Target, Task};
 
 const FOLDS: usize = 3;
 
 /// The settings with the best mean AUC or r. Ties go to those that were given.
-pub fn tune(
-    learner: Learner,
-    settings: &Settings,
-    design: Design,
-    target: &Target,
-    progress: &Progress,
-) -> Result<Settings> {
+pub fn tune(job: Job, target: &Target) -> Result<Settings> {
+    let Job { learner, settings, design, .. } = job;
     let folds = Folds::new(std::slice::from_ref(target), design.groups, FOLDS, settings.seed);
     let mut grid: Vec<(Settings, f64)> =
         grid(learner, settings, target.task).map(|one| (one, 0.0)).collect();
@@ -24,8 +18,9 @@ pub fn tune(
         let (known, unseen) = ([target.select(&training)], design.matrix.select_rows(&test));
         design.with_rows(&training, |design| -> Result<()> {
             for (candidate, total) in &mut grid {
-                let predictions = Pipeline::fit(learner, candidate, design, &known, progress)?[0]
-                    .predict(&unseen);
+                let predictions =
+                    Pipeline::fit(Job { settings: candidate, design, ..job }, &known)?[0]
+                        .predict(&unseen);
                 *total += target.select(&test).ranking_score(&predictions).unwrap_or(0.0);
             }
             Ok(())

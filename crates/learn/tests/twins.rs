@@ -48,7 +48,8 @@ fn predict(learner: Learner, settings: &Settings, task: &str) -> Vec<Vec<f64>> {
         rows = rows.map(|half| Matrix::from_dense(30, (0..800).map(|row| half.dense_row(row))));
     }
     let design = Design { matrix: &rows[0], groups: &halves()[0], blocks: &[10, 20], step: 3 };
-    let fitted = Pipeline::fit(learner, settings, design, &targets(task)[..1], &Progress::silent());
+    let job = Job { learner, settings, design, progress: &Progress::silent() };
+    let fitted = Pipeline::fit(job, &targets(task)[..1]);
     fitted.unwrap()[0].predict(&rows[1])
 }
 

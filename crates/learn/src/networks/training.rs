@@ -1,12 +1,11 @@
 //! Trains a network with AdamW, and keeps the weights that did best on rows set aside.
 
 use anyhow::Result;
-use traitlens_progress::Progress;
 
 use super::{Network, Noise};
 use crate::linear::Loss;
 use crate::vector::scale;
-use crate::{Design, Folds, Learner, Matrix, Settings, Target, Task};
+use crate::{Design, Folds, Job, Matrix, Target, Task};
 
 const MOST_EPOCHS: usize = 50;
 /// Training stops after this many epochs without a new best.
@@ -18,13 +17,8 @@ const DECAY_PER_PENALTY: f32 = 0.01;
 const FOLDS: usize = 10;
 
 impl Network {
-    pub fn fit(
-        learner: Learner,
-        settings: &Settings,
-        design: Design,
-        target: &Target,
-        progress: &Progress,
-    ) -> Result<Self> {
+    pub fn fit(job: Job, target: &Target) -> Result<Self> {
+        let Job { learner, settings, design, progress } = job;
         let Design { matrix, groups, step, .. } = design;
         let (target, centre, spread) = target.standardised();
         let weights = target.weights(settings.balances(learner));

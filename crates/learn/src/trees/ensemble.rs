@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use traitlens_progress::Progress;
 
 use super::{Grower, Randomness, Tree, TreeSettings};
 use crate::vector::{add_scaled, scale};
-use crate::{Learner, Matrix, Settings, Target, Task};
+use crate::{Design, Job, Learner, Matrix, Target, Task};
 
 const FOREST_SIZE: u64 = 100;
 
@@ -22,13 +21,8 @@ pub struct Ensemble {
 
 impl Ensemble {
     /// A random forest, or extra trees. Its scores are probabilities, not log-odds.
-    pub fn forest(
-        learner: Learner,
-        settings: &Settings,
-        matrix: &Matrix,
-        target: &Target,
-        progress: &Progress,
-    ) -> Result<Self> {
+    pub fn forest(job: Job, target: &Target) -> Result<Self> {
+        let Job { learner, settings, design: Design { matrix, .. }, progress } = job;
         let (columns, weights) =
             (matrix.dense_columns(), target.weights(settings.balances(learner)));
         let limits = TreeSettings {
