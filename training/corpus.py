@@ -86,7 +86,7 @@ def screenplay_blocks(data: Path) -> Iterator[tuple[str, str]]:
                 yield kind, " ".join(line for _, line in block)
 
 
-def stage_speeches(data: Path) -> Iterator[tuple[str, str]]:
+def stage_blocks(data: Path) -> Iterator[tuple[str, str]]:
     """As `screenplay_blocks`, for the parts and scenes that are not reserved."""
     for row, text in enumerate(pd.read_excel(data / "characters/backstage.xlsx")["text"]):
         if not is_reserved_part(str(row)):
@@ -96,13 +96,15 @@ def stage_speeches(data: Path) -> Iterator[tuple[str, str]]:
         if not is_reserved_part(scene):
             for line in re.findall(r"</b>: (.*?)(?:<br>|$)", text):
                 yield "speech", re.sub(r"\(.*?\)", "", html.unescape(line))
+            for direction in re.findall(r"\(([A-Z][^()<]+)\)", text):
+                yield "action", html.unescape(direction)
 
 
 def fiction_pool(data: Path) -> pd.DataFrame:
     """Distinct sentences of dialogue and of action."""
     rows = [
         (kind, part)
-        for kind, text in chain(screenplay_blocks(data), stage_speeches(data))
+        for kind, text in chain(screenplay_blocks(data), stage_blocks(data))
         for part in BOUNDARY.split(" ".join(text.split()))
         if len(part.split()) > 1
     ]

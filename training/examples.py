@@ -1,4 +1,4 @@
-"""Labelled sentences as training targets, and the figures measured on them."""
+"""Labelled sentences as training targets."""
 
 import csv
 import re
@@ -83,14 +83,3 @@ def with_input(sentences: pd.DataFrame) -> pd.DataFrame:
     """Adds the text that the encoder gets."""
     kind = sentences["kind"].fillna("writing")
     return sentences.assign(kind=kind, input=kind.map(PREFIXES) + product.plain(sentences["text"]))
-
-
-def precision_at_recall(scores: np.ndarray, sentences: pd.DataFrame, recall: float) -> float:
-    """Each sentence's best pole is reported, best first, until `recall` of clear cues are found."""
-    first, second = strengths(sentences["label"]), strengths(sentences["second"])
-    rows, best = np.arange(len(scores)), scores.argmax(axis=1)
-    order = np.argsort(-scores[rows, best])
-    clear = np.minimum(first, second) == 2
-    found = clear[rows, best][order].cumsum() / clear.any(axis=1).sum()
-    accepted = (np.maximum(first, second) > 0)[rows, best][order]
-    return float(accepted[: np.searchsorted(found, recall) + 1].mean())

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 # The shares of sentences that reach the encoder. On the development sentences, these and the
 # early exit together lose 2% of the clear cues that the network would quote.
 ADMITTED = {"about_writer": 0.45, "impersonal": 0.055}
-LOST_AT_EARLY_HEAD = 0.01
+LOST_AT_EARLY_HEAD = 0.005
 # Near misses teach the gate what cues look like, too.
 PROMISING = 0.3
 MOST_PHRASES = 40_000

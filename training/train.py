@@ -36,10 +36,10 @@ TELLING_WORDS = 12
 
 
 def train_network(training: pd.DataFrame) -> None:
-    """Two kinds count twice: written sentences, which teach grammar, and cues/train.csv."""
+    """Written sentences, which teach grammar, count twice, as do fiction and cues/train.csv."""
     torch.manual_seed(0)
-    written = training.query("source == 'written' and kind == 'writing'")
-    mixed = pd.concat([training, written, training[training["stratum"].notna()]], ignore_index=True)
+    twice = training.query("source == 'written' or kind != 'writing' or stratum.notna()")
+    mixed = pd.concat([training, twice], ignore_index=True)
     tuned = network.Network(BASE)
     average = {name: torch.zeros_like(weight) for name, weight in tuned.state_dict().items()}
     for epochs, rate, share in ROUNDS:
@@ -108,11 +108,24 @@ def save_seen(sentences: pd.DataFrame) -> None:
     (MODEL / "seen.txt").write_text("".join(f"{key:x}\n" for key in keys))
 
 
+def screenplay_strengths(data: Path) -> np.ndarray:
+    """Of every sentence in the excerpts, which set the centre of characters' scores."""
+    blocks = pd.DataFrame(corpus.screenplay_blocks(data), columns=["kind", "text"])
+    sentences = product.sentences(blocks["text"])
+    kinds = blocks["kind"].to_numpy()[sentences["document"]]
+    return np.asarray(strengths_of(examples.with_input(sentences.assign(kind=kinds))["input"])[0])
+
+
 def fit_around_network(
     data: Path, training: pd.DataFrame, development: pd.DataFrame
 ) -> dict[str, Any]:
     """Writes the phrase tables, and returns the settings."""
-    cues = calibration.fit(product.logits(TUNING, development["input"]), development)
+    logits, is_writing = (
+        product.logits(TUNING, development["input"]),
+        development.eval("kind == 'writing'"),
+    )
+    cues = calibration.fit(logits[is_writing], development[is_writing])
+    print("Fiction:", calibration.describe(logits[~is_writing], development[~is_writing], cues))
     people = authors.load(data).query("not reserved").reset_index(drop=True)
     sentences = product.sentences(people["text"]).drop_duplicates(
         ["document", "key"], ignore_index=True
@@ -126,8 +139,7 @@ def fit_around_network(
     columns = scores.topic_free(vocabulary, matrix.getnnz(axis=0), nouns)
     author, about_writer = (sentences[name].to_numpy() for name in ("document", "about_writer"))
     fitted_on = scores.Sentences(author, about_writer, leans, rooms, matrix[:, columns])
-    fiction, _ = strengths_of(examples.with_input(corpus.fiction_pool(data))["input"])
-    wording, settings = scores.fit(fitted_on, people, fiction)
+    wording, settings = scores.fit(fitted_on, people, screenplay_strengths(data))
     phrases.save(MODEL / "wording.tsv", vocabulary[columns], wording)
     return {"cues": cues, "gate": gate_settings, "scores": settings}
 

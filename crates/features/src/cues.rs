@@ -1,5 +1,7 @@
 //! What the detector finds in an author's sentences, as features.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -36,12 +38,10 @@ pub fn cues(
     bar: &Bar,
     progress: &Progress,
 ) -> Result<Values> {
-    let mut assessor = Assessor::load(&DetectorOptions::default(), progress)?;
-    // Weights that were fitted on authors' labels would leak them into a test on those authors.
-    assessor.detector.forget_author_labels();
+    let assessor = assessor(progress)?;
     let describe = |findings: &[Findings]| match detail {
-        Detail::Scores => scores(&assessor, findings),
-        Detail::Counts | Detail::Components => counts(&assessor, findings),
+        Detail::Scores => scores(assessor, findings),
+        Detail::Counts | Detail::Components => counts(assessor, findings),
     };
     let mut values = Values { names: describe(&[]).names(), rows: Vec::new() };
     for batch in samples.chunks(BATCH) {
@@ -55,6 +55,18 @@ pub fn cues(
         bar.advance(batch.len() as u64)?;
     }
     Ok(values)
+}
+
+/// Loaded once, for callers that predict a little at a time.
+fn assessor(progress: &Progress) -> Result<&'static Assessor> {
+    static LOADED: OnceLock<Assessor> = OnceLock::new();
+    if let Some(assessor) = LOADED.get() {
+        return Ok(assessor);
+    }
+    let mut assessor = Assessor::load(&DetectorOptions::default(), progress)?;
+    // Weights that were fitted on authors' labels would leak them into a test on those authors.
+    assessor.detector.forget_author_labels();
+    Ok(LOADED.get_or_init(|| assessor))
 }
 
 fn documents(sample: &Sample, words: usize) -> Vec<Document> {
