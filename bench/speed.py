@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -97,9 +98,7 @@ def main() -> None:
         if job == "growth":
             growth(work, arguments.original, arguments.comments)
         elif job == "batches":
-            for engine, batch in [
-                (engine, 2**power) for engine in engines for power in range(2, 7)
-            ]:
+            for engine, batch in product(engines, [4, 8, 16, 32, 64]):
                 print(engine, batch, peer("embed", engine, work / "sentences.csv", batch))
         else:
             source = {"embed": "sentences.csv", "assess": "comments.csv", "person": "person.csv"}[

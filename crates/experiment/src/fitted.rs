@@ -44,7 +44,7 @@ impl Fitted {
             }
         }
         let design =
-            Design { matrix, groups: &groups, blocks: &columns.widths(), step: columns.step() };
+            Design { matrix, groups: &groups, blocks: &columns.blocks(), step: columns.step() };
         let mut pipelines = Pipeline::fit(Job { learner, settings, design, progress }, &targets)?;
         let types = families.into_iter().zip(pipelines.split_off(data.labels.len())).collect();
         Ok(Self { pipelines, types })

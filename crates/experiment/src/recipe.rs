@@ -164,15 +164,15 @@ impl Columns {
         };
         let columns = Self(sources.par_iter().zip(measured).map(fit).collect::<Result<_>>()?);
         ensure!(
-            sources.is_empty() || columns.widths().iter().any(|&width| width > 0),
+            sources.is_empty() || columns.blocks().iter().any(|&width| width > 0),
             "no feature is left to learn from: an n-gram needs three training authors who use it, \
              and any other feature must vary; add authors, or name other --features"
         );
         Ok(columns)
     }
 
-    pub fn widths(&self) -> Vec<usize> {
-        self.0.iter().map(|(_, encoding)| encoding.width()).collect()
+    pub fn blocks(&self) -> Vec<usize> {
+        self.0.iter().flat_map(|(_, encoding)| encoding.blocks()).collect()
     }
 
     pub fn matrix(&self, measured: &[&Measured], rows: &[usize]) -> Matrix {

@@ -15,6 +15,8 @@ use crate::values::{Scaler, Sheet};
 use crate::{Sample, Values};
 
 const BATCH: usize = 32;
+/// The built-in bank has this many.
+pub const DOMAINS: usize = 5;
 /// Pulls the scores of a short text towards zero, as this many sentences with no cue would.
 const PRIOR_MASS: f64 = 40.0;
 /// The thesis takes this many components of the counts, and as many of their shares.

@@ -31,6 +31,8 @@ pub struct Encoding(pub(crate) Step);
 pub(crate) enum Step {
     Terms(Vocabulary),
     Scaled(Scaler),
+    /// The detector's scores: first the domains', then the facets'.
+    Scores(Scaler),
     Vectors {
         length: usize,
         width: usize,
@@ -58,12 +60,20 @@ impl Encoding {
     pub fn width(&self) -> usize {
         match &self.0 {
             Step::Terms(vocabulary) => vocabulary.terms.len(),
-            Step::Scaled(scaler) => scaler.names.len(),
+            Step::Scaled(scaler) | Step::Scores(scaler) => scaler.names.len(),
             Step::Cues(cues) => cues.scaler.names.len(),
             Step::Vectors { width, .. } => *width,
             Step::Topics(_, _, names) => names.len(),
             Step::Components(_, projection) => projection.width(),
         }
+    }
+
+    /// The widths of the parts that the stack models apart. A few authors are enough to weigh
+    /// five domains, and the facets' noise would drown them.
+    pub fn blocks(&self) -> Vec<usize> {
+        let Step::Scores(scaler) = &self.0 else { return vec![self.width()] };
+        let domains = scaler.kept_among(cues::DOMAINS);
+        vec![domains, self.width() - domains]
     }
 
     /// The length of the vectors that a row is made of.
@@ -78,7 +88,7 @@ impl Encoding {
                 term if term.trim() == term => term.clone(),
                 term => term.replace(' ', "␣"),
             },
-            Step::Scaled(scaler) => scaler.names[column].clone(),
+            Step::Scaled(scaler) | Step::Scores(scaler) => scaler.names[column].clone(),
             Step::Cues(cues) => cues.scaler.names[column].clone(),
             Step::Topics(_, _, names) => names[column].clone(),
             Step::Vectors { .. } | Step::Components(..) => format!("component_{}", column + 1),
@@ -89,7 +99,9 @@ impl Encoding {
     pub fn apply(&self, measured: &Measured, rows: &[usize]) -> Matrix {
         match (&self.0, measured) {
             (Step::Terms(vocabulary), Measured::Counts(counts)) => vocabulary.apply(counts, rows),
-            (Step::Scaled(scaler), Measured::Values(values)) => scaler.apply(values, rows),
+            (Step::Scaled(scaler) | Step::Scores(scaler), Measured::Values(values)) => {
+                scaler.apply(values, rows)
+            }
             (Step::Cues(cues), Measured::Values(values)) => cues.apply(values, rows),
             (Step::Vectors { .. }, Measured::Vectors(matrix, _)) => matrix.select_rows(rows),
             (Step::Topics(vocabulary, topics, _), Measured::Counts(counts)) => {

@@ -16,6 +16,7 @@ use crate::encoding::Step;
 use crate::lexicon::Lexicon;
 use crate::likeness::likeness;
 use crate::ngrams::{NGrams, Preparation};
+use crate::values::Scaler;
 use crate::vocabulary::{Vocabulary, Weighting};
 use crate::{Encoding, Measured, Sample, Training, Values, activity, style};
 
@@ -83,6 +84,9 @@ impl Group {
             Measured::Values(values) => match self.kind {
                 Kind::Cues { detail: Detail::Components, .. } => {
                     Encoding(Step::Cues(Components::fit(values, training.rows)))
+                }
+                Kind::Cues { detail: Detail::Scores, .. } => {
+                    Encoding(Step::Scores(Scaler::fit(values, training.rows)))
                 }
                 _ => Encoding::scaled(values, training),
             },

@@ -89,6 +89,11 @@ impl Scaler {
         }
     }
 
+    /// How many of the first `count` values are kept.
+    pub(crate) fn kept_among(&self, count: usize) -> usize {
+        self.columns.partition_point(|column| column.0 < count)
+    }
+
     pub fn apply(&self, values: &Values, rows: &[usize]) -> Matrix {
         let share = (self.columns.len() as f32).sqrt().recip();
         let scaled = |&row: &usize| {
