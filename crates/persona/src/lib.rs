@@ -5,6 +5,7 @@
 //! the result.
 
 mod author;
+mod claims;
 mod detector;
 mod model;
 mod screen;

@@ -1,15 +1,14 @@
 //! Finds the sentences that would raise a score without showing any character.
 
 use std::collections::VecDeque;
-use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use traitlens_assess::Writings;
 use traitlens_bank::Bank;
 use traitlens_lingo::{is_stop_word, normalise, stem};
-use traitlens_text::{WordKey, sentence_key, word_key, word_keys, words};
+use traitlens_text::{WordKey, sentence_key, word_key, words};
 
-use crate::Sentence;
+use crate::{Sentence, claims};
 
 /// A sentence is borrowed if this share of its words lies in known runs of three.
 const BORROWED_SHARE: f64 = 0.7;
@@ -20,23 +19,11 @@ const SENTENCES_COMPARED: usize = 100;
 const SHORTEST_LIST: usize = 5;
 /// A sentence that holds a whole statement of this many words copies it, whatever else it says.
 const SHORTEST_COPY: usize = 4;
-/// In words: "I am a very shy …" has its label within this many.
-const LABEL_REACH: usize = 6;
-/// In words: a confident cue this short that opens with "I" reads like a questionnaire's item.
-const LONGEST_CLAIM: usize = 9;
-/// Any text may make this many bare claims, and one more for every few other sentences.
-const FREE_CLAIMS: usize = 3;
-const SENTENCES_A_CLAIM: usize = 4;
 /// Prose needs other function words than these, and "I am a very kind and quiet person" has none.
 const FRAME: [&str; 16] = [
     "i", "i'm", "am", "is", "are", "a", "an", "and", "or", "not", "very", "so", "too", "also",
     "both", "as",
 ];
-
-static TRAIT_WORDS: LazyLock<HashSet<WordKey>> = LazyLock::new(|| {
-    let entries = include_str!("../data/trait-words.txt").split_whitespace();
-    entries.flat_map(words).map(word_key).collect()
-});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
@@ -103,7 +90,7 @@ impl Screen {
                 sentences.push(Sentence { document, text, finding, flaw });
             }
         }
-        ration_claims(&mut sentences);
+        claims::ration(&mut sentences);
         // Quoted lines and code are in no sentence, and so they count as flawed.
         let all_words: usize = writings.documents.iter().map(|own| words(&own.text).count()).sum();
         let sound = sentences.iter().filter(|sentence| sentence.flaw.is_none());
@@ -132,32 +119,6 @@ impl Screen {
         earlier.add(wording);
         flaw
     }
-}
-
-/// A text in character shows more than it claims, so claims past an allowance are flawed.
-fn ration_claims(sentences: &mut [Sentence]) {
-    let sound = sentences.iter_mut().filter(|sentence| sentence.flaw.is_none());
-    let priced: Vec<_> = sound.map(|sentence| (claim_cost(sentence), sentence)).collect();
-    let others = priced.iter().filter(|(cost, _)| *cost == 0).count();
-    let mut allowance = FREE_CLAIMS + others / SENTENCES_A_CLAIM;
-    for (cost, sentence) in priced {
-        match allowance.checked_sub(cost) {
-            Some(left) => allowance = left,
-            None => sentence.flaw = Some(Flaw::Claims),
-        }
-    }
-}
-
-/// "I am shy" and whatever follows it is a label, which counts as two claims.
-fn claim_cost(Sentence { text, finding, .. }: &Sentence) -> usize {
-    let opening: Vec<WordKey> = word_keys(text).take(LABEL_REACH).collect();
-    let opens = |start: &str| opening.starts_with(&Vec::from_iter(word_keys(start)));
-    let is_label = ["I'm", "I am", "I feel"].into_iter().any(opens)
-        && opening.iter().any(|word| TRAIT_WORDS.contains(word));
-    let is_item = (opens("I") || opens("I'm"))
-        && finding.words as usize <= LONGEST_CLAIM
-        && finding.reading.guess.is_some_and(|guess| guess.confidence >= 0.5);
-    if is_label { 2 } else { usize::from(is_item) }
 }
 
 struct Wording {
@@ -195,7 +156,7 @@ impl Wording {
 }
 
 fn is_labels(function: &[&str], content: &[&str]) -> bool {
-    let traits = content.iter().filter(|word| TRAIT_WORDS.contains(&word_key(word))).count();
+    let traits = content.iter().filter(|word| claims::is_trait_word(word_key(word))).count();
     let is_frame = function.iter().all(|word| FRAME.contains(word));
     let has_subject = function.iter().any(|word| ["i", "i'm"].contains(word));
     let is_mostly_traits = traits > 0 && 2 * traits >= content.len();
