@@ -14,7 +14,7 @@ import numpy as np
 HERE = Path(__file__).parent
 TRAITLENS = HERE.parent / "target/release/traitlens"
 # The fastest of those that the `batches` job tries, on the machine in docs/performance.md.
-BATCHES = {"onnxruntime": 8, "openvino": 8, "sentence-transformers": 32}
+BATCHES = {"onnxruntime": 8, "openvino": 8, "sentence-transformers": 16}
 
 
 def measure(*command: object) -> tuple[float, float]:
