@@ -67,11 +67,25 @@ impl Table {
             }
         }
         let mut table = Self { name, columns, rows, places };
+        table.drop_thousands_points();
         if table.ends_in_totals() {
             table.rows.pop();
             table.places.pop();
         }
         Ok(table)
+    }
+
+    /// Where other columns have decimal commas, `45.779` is a whole number.
+    fn drop_thousands_points(&mut self) {
+        let is_grouped = |&column: &usize| numbers::could_be_thousands(&self.texts(column));
+        let grouped: Vec<usize> = (0..self.columns.len()).filter(is_grouped).collect();
+        if !grouped.is_empty()
+            && self.rows.iter().flatten().any(|cell| numbers::has_decimal_comma(cell))
+        {
+            for row in &mut self.rows {
+                grouped.iter().for_each(|&column| row[column].retain(|mark| mark != '.'));
+            }
+        }
     }
 
     /// Whether the last row is headed "Total" and holds the sum of a column above it.
@@ -152,14 +166,7 @@ impl Table {
 
     /// A column's numbers, with decimal points or commas, and `None` where one is missing.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>> {
-        let mut cells = self.texts(column);
-        let whole: Vec<String>;
-        if numbers::could_be_thousands(&cells)
-            && self.rows.iter().flatten().any(|cell| numbers::has_decimal_comma(cell))
-        {
-            whole = cells.iter().map(|cell| cell.replace('.', "")).collect();
-            cells = whole.iter().map(String::as_str).collect();
-        }
+        let cells = self.texts(column);
         numbers::parse_column(&cells).map_err(|fault| {
             let (place, name) = (self.place(fault.row), &self.columns[column]);
             let cell = columns::shorten(cells[fault.row]);

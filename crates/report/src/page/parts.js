@@ -10,7 +10,7 @@ const people = about.fiction ? "characters" : "authors";
 const count = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (part, whole) => `${Math.round((100 * part) / Math.max(whole, 1))}%`;
-const signed = (value, digits = 2) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
+const signed = (value, digits = 2) => `${value.toFixed(digits) < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
 const scoreText = (value) => (about.method === "share" ? value.toFixed(2) : signed(value));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const note = (...text) => element("p.note", {}, ...text);
