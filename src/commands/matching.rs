@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use traitlens_persona::{MatchOptions, Matcher, tables};
 use traitlens_progress::Progress;
-use traitlens_read::{Corpus, ReadOptions, TableWriter, ensure_not_input};
+use traitlens_read::{Corpus, ReadOptions, STUDY_DATABASE, TableWriter, ensure_not_input};
 
 const EXAMPLE: &str = "Example:\n  traitlens match stories.csv --target \"high openness, low extraversion\" -o fit.csv";
 
@@ -39,7 +39,9 @@ pub fn run(args: &Args, progress: &Progress) -> Result<()> {
     let mut inputs = corpus.files().to_vec();
     inputs.extend(args.options.model.clone());
     inputs.extend(args.options.detector.files());
-    inputs.extend(args.study.iter().map(|study| study.join("profiles.csv")));
+    if let Some(study) = &args.study {
+        inputs.extend(["profiles.csv", STUDY_DATABASE].map(|name| study.join(name)));
+    }
     args.evidence
         .iter()
         .chain([&args.output])

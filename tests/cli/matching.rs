@@ -105,6 +105,9 @@ fn an_author_of_a_study_is_a_target() {
     assert!(found["sol"] > 0.95 && found["sam"] < 0.9, "{found:?}");
     let refusal = sandbox.refuse(&["match", "texts.csv", "--study", "study", "--target", "ann"]);
     assert!(refusal.contains("no such author"), "{refusal}");
+    let over_the_study = ["--study", "study", "--target", "sol", "-o", "study/study.sqlite"];
+    let refusal = sandbox.refuse(&[&["match", "texts.csv"], &over_the_study[..]].concat());
+    assert!(refusal.contains("is an input"), "{refusal}");
 }
 
 #[test]
