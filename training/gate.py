@@ -5,8 +5,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
-# The shares of sentences that reach the encoder. On the development sentences, these and the
-# early exit together lose 2% of the clear cues that the network would quote.
+# The shares of sentences that reach the encoder.
 ADMITTED = {"about_writer": 0.45, "impersonal": 0.055}
 LOST_AT_EARLY_HEAD = 0.005
 # Near misses teach the gate what cues look like, too.

@@ -17,7 +17,7 @@ from examples import FACETS, POLES
 MOST_TOKENS = 72
 BATCH = 64
 FACET_LOSS_WEIGHT = 0.3
-# A second head reads this layer, so that the product can stop there for most sentences.
+# A second head reads this layer, so that the product can stop there if it sees no cue.
 EARLY_LAYERS = 2
 EARLY_LOSS_WEIGHT = 0.3
 

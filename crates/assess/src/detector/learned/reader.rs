@@ -1,4 +1,4 @@
-//! The fine-tuned encoder. Its second layer already tells most sentences that hold no cue.
+//! The fine-tuned encoder. Its second layer already tells some sentences that hold no cue.
 
 use anyhow::Result;
 use rayon::prelude::*;
