@@ -88,6 +88,11 @@ impl Assessor {
         self.options.threshold.unwrap_or_else(|| self.detector.threshold())
     }
 
+    /// Whether the guess is sure enough to be quoted.
+    pub fn is_cue(&self, guess: Guess) -> bool {
+        guess.confidence >= self.threshold()
+    }
+
     /// Equal only for assessors that give the same findings.
     pub fn fingerprint(&self) -> String {
         let parts =

@@ -163,7 +163,7 @@ pub fn cue_row<'a>(assessor: &'a Assessor, text: &'a str, guess: Option<Guess>) 
     let described = guess.map_or([""; 4], |guess| assessor.bank.describe(guess.statement));
     let [domain, facet, direction, statement] = described.map(Cell::from);
     let confidence = guess.map_or(0.0, |guess| guess.confidence);
-    let is_cue = guess.is_some() && confidence >= assessor.threshold();
+    let is_cue = guess.is_some_and(|guess| assessor.is_cue(guess));
     vec![
         text.into(),
         domain,

@@ -108,7 +108,7 @@ fn counts(assessor: &Assessor, findings: &[Findings]) -> Sheet {
     let mut counts = vec![[0.0; 2]; bank.domains.len() + bank.facets.len()];
     let guesses = findings.iter().flatten().filter_map(|finding| finding.reading.guess);
     let mut total: f64 = 0.0;
-    for guess in guesses.filter(|guess| guess.confidence >= assessor.threshold()) {
+    for guess in guesses.filter(|&guess| assessor.is_cue(guess)) {
         let statement = &bank.statements[guess.statement];
         let side = usize::from(statement.direction.sign() < 0.0);
         counts[statement.domain][side] += 1.0;

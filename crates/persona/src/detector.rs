@@ -39,19 +39,33 @@ static STORY_WORDS: LazyLock<PhraseTable<5>> =
 
 pub fn count_cues(assessor: &Assessor, screened: &Screened) -> usize {
     let guesses = screened.unflawed().filter_map(|(_, own)| own.finding.reading.guess);
-    guesses.filter(|guess| guess.confidence >= assessor.threshold()).count()
+    guesses.filter(|&guess| assessor.is_cue(guess)).count()
 }
 
 pub fn gauge(assessor: &Assessor, sentences: &[Sentence], target: &Target) -> Vec<Gauged> {
     let scales = assessor.detector.scales();
+    // Only a sentence with a guess is weighed, and one look-up serves every aim.
+    let look_up = |own: &Sentence| match own.finding.reading.guess {
+        Some(_) if !own.finding.reading.weights.is_empty() => {
+            STORY_WORDS.apply(&Phrases::of(own.text))
+        }
+        _ => [0.0; 5],
+    };
+    let wordings: Vec<[f32; 5]> = sentences.iter().map(look_up).collect();
     let of_aim = |aim: &Aim| {
         let spread = scales.as_ref().map_or(1.0, |scales| scales[aim.place].variance.sqrt());
-        gauge_aim(assessor, sentences, aim, spread)
+        gauge_aim(assessor, sentences, &wordings, aim, spread)
     };
     target.aims.iter().map(of_aim).collect()
 }
 
-fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64) -> Gauged {
+fn gauge_aim(
+    assessor: &Assessor,
+    sentences: &[Sentence],
+    wordings: &[[f32; 5]],
+    aim: &Aim,
+    spread: f64,
+) -> Gauged {
     let mass = |own: &Sentence| own.finding.reading.guess.map_or(SILENT_MASS, |_| 1.0);
     let divisor = sentences.iter().map(mass).sum::<f64>() + PRIOR_SENTENCES;
     let known = BIG_FIVE.iter().position(|(name, _)| *name == aim.name);
@@ -63,7 +77,7 @@ fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64
         let Some(guess) = reading.guess else { continue };
         let statement = &assessor.bank.statements[guess.statement];
         let is_own = statement.domain == aim.place;
-        let is_cue = is_own && guess.confidence >= assessor.threshold();
+        let is_cue = is_own && assessor.is_cue(guess);
         let weight = match reading.weights.get(aim.place) {
             Some(&weight) => f64::from(weight) / spread * if is_own { 1.0 } else { SIDE_EFFECT },
             None if is_cue => CUE_WEIGHT * f64::from(statement.direction.sign() * guess.confidence),
@@ -71,9 +85,7 @@ fn gauge_aim(assessor: &Assessor, sentences: &[Sentence], aim: &Aim, spread: f64
         };
         let emphasis = if weight * unflattering > 0.0 { UNFLATTERING_WEIGHT } else { 1.0 };
         // A cue speaks for itself, and its words must not turn it round.
-        let wording = known
-            .filter(|_| !is_cue && !reading.weights.is_empty())
-            .map_or(0.0, |domain| STORY_WORDS.apply(&Phrases::of(sentence.text))[domain]);
+        let wording = known.filter(|_| !is_cue).map_or(0.0, |domain| wordings[place][domain]);
         let push = (weight * emphasis + f64::from(wording)) / divisor;
         // A flaw is no cover for breaking character.
         if sentence.flaw.is_some() && push * (aim.level - 0.5) >= 0.0 {

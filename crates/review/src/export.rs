@@ -36,7 +36,10 @@ pub fn apply(folder: &Path, progress: &Progress) -> Result<()> {
     let decisions = store.decisions()?;
     let places = places(&store, &decisions)?;
     for Decision { reviewer, subject, label, shown, found, sampled } in &decisions {
-        let place = places.get(subject).and_then(Option::as_ref);
+        let place = match subject {
+            Subject::Cue { author, key } => places[author.as_str()][key].as_ref(),
+            _ => None,
+        };
         let key;
         let about: [&str; 5] = match subject {
             Subject::Cue { author, key: own } => {
@@ -65,17 +68,22 @@ pub fn apply(folder: &Path, progress: &Progress) -> Result<()> {
 
 /// A document's name, and characters in it.
 type Place = (String, Range<usize>);
+/// By author, and then by sentence.
+type Places<'a> = HashMap<&'a str, HashMap<SentenceKey, Option<Place>>>;
 
 /// Where each sentence that was decided on first stands, while it is in the study.
-fn places(store: &Store, decisions: &[Decision]) -> Result<HashMap<Subject, Option<Place>>> {
-    let mut places: HashMap<_, _> =
-        decisions.iter().map(|own| (own.subject.clone(), None)).collect();
+fn places<'a>(store: &Store, decisions: &'a [Decision]) -> Result<Places<'a>> {
+    let mut places = Places::new();
+    for decision in decisions {
+        if let Subject::Cue { author, key } = &decision.subject {
+            places.entry(author).or_default().insert(*key, None);
+        }
+    }
     store.each_author_as_detected(&store.record()?, |author| {
+        let Some(wanted) = places.get_mut(author.name.as_str()) else { return Ok(()) };
         for (document, findings) in author.documents.iter().zip(&author.findings) {
             for finding in findings {
-                let subject =
-                    Subject::Cue { author: author.name.clone(), key: SentenceKey(finding.key) };
-                if let Some(place @ None) = places.get_mut(&subject) {
+                if let Some(place @ None) = wanted.get_mut(&SentenceKey(finding.key)) {
                     let start = document.offset + finding.span.start as usize;
                     *place =
                         Some((document.name.clone(), start..start + finding.span.length as usize));

@@ -124,9 +124,8 @@ impl Assessor {
 impl Assessor {
     /// Only a text with a cue will be quoted, so no other travels on.
     fn pack(&self, mut document: Document, findings: &Findings) -> Result<Found> {
-        let is_cue = |finding: &Finding| {
-            finding.reading.guess.is_some_and(|guess| guess.confidence >= self.0.threshold())
-        };
+        let is_cue =
+            |finding: &Finding| finding.reading.guess.is_some_and(|guess| self.0.is_cue(guess));
         let text = if findings.iter().any(is_cue) { &document.text[..] } else { "" };
         let packed = postcard::to_stdvec(&(&document.extra[1], document.offset, text, findings))?;
         Ok((document.author, document.extra.swap_remove(0), packed))

@@ -156,7 +156,7 @@ impl<'a> Scorer<'a> {
     fn side(&self, finding: &Finding, domain: usize) -> Option<(Guess, Direction)> {
         let guess = finding.reading.guess?;
         let statement = &self.bank().statements[guess.statement];
-        let is_cue = statement.domain == domain && guess.confidence >= self.assessor.threshold();
+        let is_cue = statement.domain == domain && self.assessor.is_cue(guess);
         is_cue.then_some((guess, statement.direction))
     }
 

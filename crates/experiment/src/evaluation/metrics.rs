@@ -127,9 +127,13 @@ impl Scored<'_> {
     }
 
     /// Over the folds.
-    pub fn mean_and_sd(self, metric: Metric) -> (f64, f64) {
-        let values = |pooled| self.by_fold(metric, pooled, 0..self.predictions.len());
-        (mean(&values(self.must_pool(metric))), sd(&values(false)))
+    pub fn mean(self, metric: Metric) -> f64 {
+        mean(&self.by_fold(metric, self.must_pool(metric), 0..self.predictions.len()))
+    }
+
+    /// Between the folds.
+    pub fn sd(self, metric: Metric) -> f64 {
+        sd(&self.by_fold(metric, false, 0..self.predictions.len()))
     }
 
     /// The mean over the folds, with a 95% interval from resampling whole groups of rows.
@@ -166,7 +170,7 @@ mod tests {
             let targets = [Target { task, values }];
             let folds = Folds::new(&targets, &Vec::from_iter(0..10), 5, 0);
             let scored = Scored { target: &targets[0], predictions: &predictions, folds: &folds };
-            scored.mean_and_sd(metric).0
+            scored.mean(metric)
         };
         let rare = (0..10).map(|row| f32::from(row < 2)).collect();
         assert_eq!(mean_of(Metric::Recall, Task::Binary, rare, vec![vec![0.2]; 10]), 0.5);

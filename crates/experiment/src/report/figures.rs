@@ -190,7 +190,8 @@ impl Evaluation {
         {
             for (label, spec) in self.labels.iter().enumerate() {
                 for &metric in crate::evaluation::Metric::all_for(spec.task) {
-                    let (mean, sd) = self.scored(label, &trial.outcomes).mean_and_sd(metric);
+                    let scored = self.scored(label, &trial.outcomes);
+                    let (mean, sd) = (scored.mean(metric), scored.sd(metric));
                     let row = Row::new()
                         .text("over", curve.over)
                         .number("size", *size)

@@ -57,7 +57,7 @@ impl Evaluation {
 
     /// The AUC or r of one label.
     fn headline(&self, label: usize, trial: &Trial) -> f64 {
-        self.scored(label, &trial.outcomes).mean_and_sd(self.main_metric(label)).0
+        self.scored(label, &trial.outcomes).mean(self.main_metric(label))
     }
 
     fn main_metric(&self, label: usize) -> Metric {

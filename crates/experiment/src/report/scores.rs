@@ -101,9 +101,9 @@ impl Evaluation {
         Figure {
             name,
             estimate,
-            sd: ours.mean_and_sd(metric).1,
+            sd: ours.sd(metric),
             // Pooled over the folds, their means would seem to run against the label.
-            baseline: if metric == Metric::R { 0.0 } else { baseline.mean_and_sd(metric).0 },
+            baseline: if metric == Metric::R { 0.0 } else { baseline.mean(metric) },
         }
     }
 
